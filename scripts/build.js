@@ -1,0 +1,58 @@
+// Writes dist/: cli.js is the whole appliance, and web/ is the console that it serves.
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { bundleForNode } from './bundle-node.js';
+import { localeFaults } from './locales.js';
+
+function checkLocales() {
+  const read = (/** @type {string} */ language) =>
+    JSON.parse(readFileSync(`web/locales/${language}.json`, 'utf8'));
+  const faults = localeFaults({ 'en-US': read('en-US'), 'zh-CN': read('zh-CN') });
+  if (faults.length === 0) return;
+  console.error(faults.join('\n'));
+  process.exit(1);
+}
+
+async function buildConsole() {
+  const { metafile } = await build({
+    entryPoints: ['web/main.tsx', 'web/icon.svg'],
+    outdir: 'dist/web/assets',
+    entryNames: '[name]-[hash]',
+    chunkNames: '[name]-[hash]',
+    assetNames: '[name]-[hash]',
+    loader: { '.svg': 'copy', '.woff2': 'file' },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: ['chrome111', 'firefox115', 'safari16.4'],
+    charset: 'utf8',
+    minify: true,
+    metafile: true,
+    logLevel: 'warning',
+  });
+  const outputs = Object.entries(metafile.outputs);
+  for (const [file] of outputs)
+    writeFileSync(`${file}.gz`, gzipSync(readFileSync(file), { level: 9 }));
+
+  const [script = '', main] =
+    outputs.find(([, output]) => output.entryPoint === 'web/main.tsx') ?? [];
+  const [icon = ''] = outputs.find(([file]) => file.endsWith('.svg')) ?? [];
+  const url = (/** @type {string} */ file) => `/assets/${basename(file)}`;
+  const preloads = main?.imports.filter(({ kind }) => kind === 'import-statement') ?? [];
+  const tags = [
+    `<link rel="icon" href="${url(icon)}" />`,
+    `<link rel="stylesheet" href="${url(main?.cssBundle ?? '')}" />`,
+    ...preloads.map(({ path }) => `<link rel="modulepreload" href="${url(path)}" />`),
+    `<script type="module" src="${url(script)}"></script>`,
+  ];
+  const page = readFileSync('web/index.html', 'utf8');
+  writeFileSync('dist/web/index.html', page.replace('<!-- assets -->', tags.join('\n    ')));
+}
+
+checkLocales();
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([bundleForNode('server/cli/main.ts', 'dist/cli.js'), buildConsole()]);
+chmodSync('dist/cli.js', 0o755);
+console.log('Built dist/cli.js and dist/web.');

@@ -1,0 +1,27 @@
+import { basename, dirname } from 'node:path';
+import { build } from 'esbuild';
+
+/** Bundled CommonJS packages call `require`, which an ES module lacks. */
+const REQUIRE =
+  "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
+
+/** @param {string} entry @param {string} outfile */
+export function bundleForNode(entry, outfile) {
+  return build({
+    entryPoints: { [basename(outfile, '.js')]: entry },
+    outdir: dirname(outfile),
+    splitting: true,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20.19',
+    external: ['better-sqlite3'],
+    banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
+    // Less text starts sooner. Names stay, so that stack traces can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: 'linked',
+    logLevel: 'warning',
+  });
+}

@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+/** @param {string} name @returns {string | undefined} its full path, if it is on PATH */
+export function findProgram(name) {
+  const file = process.platform === 'win32' ? `${name}.exe` : name;
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, file))
+    .find(existsSync);
+}
+
+export function findChromium() {
+  const given = process.env.CHROMIUM_PATH;
+  if (given) return existsSync(given) ? given : undefined;
+  return ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
+}

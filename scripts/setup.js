@@ -1,0 +1,81 @@
+// Installs what is missing: npm packages always, and with --tests the programs that tests drive.
+// It imports nothing from node_modules, because on a fresh clone there is none.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { findChromium, findProgram } from './programs.js';
+
+const STAMP = 'node_modules/.sitewarden-installed';
+
+const hasChineseFont = () =>
+  Boolean(spawnSync('fc-list', [':lang=zh'], { encoding: 'utf8' }).stdout);
+
+const TEST_NEEDS = [
+  { what: 'Chromium (or set CHROMIUM_PATH)', debian: 'chromium', present: findChromium },
+  {
+    what: 'mosquitto_pub and mosquitto_sub',
+    debian: 'mosquitto-clients',
+    present: () => findProgram('mosquitto_pub') && findProgram('mosquitto_sub'),
+  },
+  {
+    what: 'a Chinese font',
+    debian: 'fonts-noto-cjk',
+    present: () => process.platform !== 'linux' || hasChineseFont(),
+  },
+];
+
+/** @param {string} message @returns {never} */
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** @param {string[]} words */
+function run([command = '', ...args]) {
+  console.log(`> ${command} ${args.join(' ')}`);
+  const env = { JOBS: 'max', ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  const { status } = spawnSync(command, args, {
+    stdio: 'inherit',
+    env,
+    shell: process.platform === 'win32',
+  });
+  if (status !== 0) fail(`${command} failed, so set-up cannot go on.`);
+}
+
+function installPackages() {
+  // The native SQLite module is built for one Node version, so that is part of the stamp.
+  const wanted = `${process.versions.modules} ${createHash('sha256').update(readFileSync('package-lock.json')).digest('hex')}`;
+  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === wanted) return;
+  console.log(
+    'Installing packages. Where SQLite has to be compiled, this takes about three minutes.',
+  );
+  run(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund']);
+  writeFileSync(STAMP, wanted);
+}
+
+function installTestPrograms() {
+  const missing = () => TEST_NEEDS.filter((need) => !need.present());
+  const packages = missing().map((need) => need.debian);
+  const asRoot = process.getuid?.() === 0 ? [] : findProgram('sudo') && ['sudo'];
+  if (packages.length > 0 && asRoot && existsSync('/etc/debian_version')) {
+    run([...asRoot, 'apt-get', 'update']);
+    run([
+      ...asRoot,
+      'apt-get',
+      'install',
+      '-y',
+      '--no-install-recommends',
+      'fontconfig',
+      ...packages,
+    ]);
+  }
+  const lines = missing().map(({ what, debian }) => `  ${what}; on Debian, the package ${debian}`);
+  if (lines.length > 0)
+    fail(['The tests need these, which you will have to install:', ...lines].join('\n'));
+}
+
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19))
+  fail(`Sitewarden needs Node 20.19 or later; this is ${process.version}.`);
+if (process.argv.includes('--tests')) installTestPrograms();
+installPackages();

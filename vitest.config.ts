@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+// The limits only end a test that hangs: nothing here measures speed.
+export default defineConfig({
+  test: {
+    include: ['tests/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 15_000, interval: 20 } },
+  },
+});
