@@ -1,0 +1,82 @@
+import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import type { Envelope } from '../../server/contract/envelope.ts';
+
+const CLI = 'dist/cli.js';
+const PASSWORD = 'benchmark';
+
+/** The built appliance in a process of its own, on loopback. */
+export class ApplianceProcess {
+  private token = '';
+
+  private constructor(
+    private readonly child: ChildProcess,
+    private readonly port: number,
+    readonly mqttPort: number,
+  ) {}
+
+  /** Resolves once it answers over HTTP. */
+  static async start(data: string): Promise<ApplianceProcess> {
+    const flags = [
+      '--data',
+      data,
+      '--host',
+      '127.0.0.1',
+      '--port',
+      '0',
+      '--mqtt-port',
+      '0',
+      '--log-level',
+      'warn',
+    ];
+    const child = spawn(process.execPath, [CLI, 'serve', ...flags], {
+      env: { ...process.env, SITEWARDEN_ADMIN_PASSWORD: PASSWORD },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    const killChild = () => child.kill('SIGKILL');
+    process.once('exit', killChild);
+    child.once('exit', () => process.off('exit', killChild));
+    const [output] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
+    const [port, mqttPort] = [...String(output).matchAll(/127\.0\.0\.1:(\d+)/g)].map((match) =>
+      Number(match[1]),
+    );
+    if (!port || !mqttPort) throw new Error('the appliance did not start');
+    const appliance = new ApplianceProcess(child, port, mqttPort);
+    await appliance.call('/health');
+    return appliance;
+  }
+
+  async signIn() {
+    ({ token: this.token } = await this.call<{ token: string }>('/login', {
+      username: 'admin',
+      password: PASSWORD,
+    }));
+  }
+
+  async call<Data>(path: string, body?: object): Promise<Data> {
+    const response = await fetch(`http://127.0.0.1:${this.port}/api${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { 'X-token': this.token, 'Content-Type': 'application/json' },
+      body: body && JSON.stringify(body),
+    });
+    const reply = (await response.json()) as Envelope<Data>;
+    if (!response.ok) throw new Error(`${path}: ${reply.message}`);
+    return reply.data;
+  }
+
+  residentMegabytes(): number {
+    const kibibytes = Number(
+      execFileSync('ps', ['-o', 'rss=', '-p', String(this.child.pid)], { encoding: 'utf8' }),
+    );
+    return (kibibytes * 1024) / 1e6;
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM') {
+    this.child.kill(signal);
+    await once(this.child, 'exit');
+  }
+}
+
+export function verifies(data: string): boolean {
+  return spawnSync(process.execPath, [CLI, 'verify', '--data', data]).status === 0;
+}

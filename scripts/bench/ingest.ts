@@ -1,0 +1,86 @@
+import Sqlite from 'better-sqlite3';
+import { EVENTS_IN_FLIGHT } from '../../firmware/event-log.ts';
+import { databaseFile } from '../../server/system/data-folder.ts';
+import { ApplianceProcess, verifies } from './appliance-process.ts';
+import { LoadLock } from './load-lock.ts';
+import { percentile, report } from './report.ts';
+
+const CONNECTIONS = 200;
+const WARM_UP_MS = 2000;
+const MEASURED_MS = 10_000;
+
+/** Events through the whole path: MQTT, sign-in, validation, journal, state and open records. */
+export async function benchIngest(data: string) {
+  const appliance = await ApplianceProcess.start(data);
+  await appliance.signIn();
+  const locks = await connectLocks(appliance);
+  const run = async (inFlight: number, spanMs: number) => {
+    const waitsMs: number[] = [];
+    const began = performance.now();
+    await Promise.all(locks.map((lock) => lock.run(inFlight, began + spanMs, waitsMs)));
+    return { perSecond: (waitsMs.length * 1000) / (performance.now() - began), waitsMs };
+  };
+
+  await run(1, WARM_UP_MS);
+  // The target is for locks that send as ours do. One at a time is the costliest way to send.
+  for (const inFlight of [EVENTS_IN_FLIGHT, 1]) {
+    const { perSecond, waitsMs } = await run(inFlight, MEASURED_MS);
+    const name = `Durable events, ${CONNECTIONS} connections, ${inFlight} in flight each`;
+    const target = inFlight === EVENTS_IN_FLIGHT ? { atLeast: 10_000 } : undefined;
+    report({ name, value: perSecond, unit: 'events/s', target });
+    report({
+      name: '  wait for the acknowledgement, p99',
+      value: percentile(waitsMs, 0.99),
+      unit: 'ms',
+    });
+  }
+  report({ name: 'Memory after that load', value: appliance.residentMegabytes(), unit: 'MB' });
+
+  await appliance.stop('SIGKILL');
+  for (const lock of locks) lock.close();
+  checkStored(data, locks);
+}
+
+async function connectLocks(appliance: ApplianceProcess): Promise<LoadLock[]> {
+  const site = {
+    name: 'Benchmark',
+    code: 'BENCH',
+    type: 'server-room',
+    longitude: 120,
+    latitude: 30,
+  };
+  const { id: siteId } = await appliance.call<{ id: string }>('/sites', site);
+  const locks: LoadLock[] = [];
+  for (let number = 1; number <= CONNECTIONS; number++) {
+    const deviceNo = `BENCH${String(number).padStart(5, '0')}`;
+    const { secret } = await appliance.call<{ secret: string }>('/locks', {
+      deviceNo,
+      type: 'A1901',
+      siteId,
+    });
+    locks.push(await LoadLock.connect(appliance.mqttPort, deviceNo, secret));
+  }
+  return locks;
+}
+
+/** A rate counts only if everything that was acknowledged is there after a kill. */
+function checkStored(data: string, locks: LoadLock[]) {
+  const db = new Sqlite(databaseFile(data), { readonly: true });
+  const count = (query: string) => Number(db.prepare(query).pluck().get());
+  const stored = {
+    events: count("select count(*) from journal where type = 'lock.event'"),
+    records: count('select count(*) from open_records'),
+  };
+  db.close();
+  const events = locks.reduce((sum, lock) => sum + lock.acknowledged, 0);
+  const records = locks.reduce((sum, lock) => sum + Math.ceil(lock.acknowledged / 4), 0);
+  if (stored.events !== events || stored.records !== records) {
+    throw new Error(
+      `acknowledged ${events} events in ${records} openings, but found ${JSON.stringify(stored)}`,
+    );
+  }
+  if (!verifies(data)) throw new Error('verify failed after the load');
+  console.log(
+    `After SIGKILL: all ${events} acknowledged events and ${records} records are stored, and verify passes.`,
+  );
+}

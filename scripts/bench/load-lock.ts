@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { generate, parser } from 'mqtt-packet';
+import { upTopic } from '../../drivers/lock/topics.ts';
+
+const VISIT = ['unlocked', 'door-opened', 'door-closed', 'locked'];
+
+/** A lock that reports one visit after another, as fast as it is acknowledged. */
+export class LoadLock {
+  acknowledged = 0;
+  private seq = 0;
+  /** When each event in flight was sent. The broker acknowledges in order. */
+  private readonly sentAt: number[] = [];
+  private onAcknowledged = () => {};
+
+  private constructor(
+    private readonly socket: Socket,
+    private readonly topic: string,
+  ) {}
+
+  static async connect(port: number, deviceNo: string, secret: string): Promise<LoadLock> {
+    const socket = connect({ host: '127.0.0.1', port, noDelay: true });
+    const lock = new LoadLock(socket, upTopic(deviceNo));
+    const packets = parser();
+    socket.on('data', (bytes) => packets.parse(bytes));
+    socket.write(
+      generate({
+        cmd: 'connect',
+        protocolVersion: 4,
+        clientId: deviceNo,
+        username: deviceNo,
+        password: Buffer.from(secret),
+      }),
+    );
+    const [connack] = await once(packets, 'packet');
+    if (connack.returnCode !== 0) throw new Error(`${deviceNo} was refused`);
+    packets.on('packet', ({ cmd }) => cmd === 'puback' && lock.onAcknowledged());
+    return lock;
+  }
+
+  /** Keeps `inFlight` events unacknowledged until `endsAt`, noting how long each one waited. */
+  run(inFlight: number, endsAt: number, waitsMs: number[]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.socket
+        .once('error', reject)
+        .once('close', () => reject(new Error('the appliance cut a lock off')));
+      this.onAcknowledged = () => {
+        const now = performance.now();
+        this.acknowledged++;
+        waitsMs.push(now - (this.sentAt.shift() ?? now));
+        if (now < endsAt) this.send();
+        else if (this.sentAt.length === 0) resolve();
+      };
+      for (let count = 0; count < inFlight; count++) this.send();
+    });
+  }
+
+  close() {
+    this.socket.destroy();
+  }
+
+  private send() {
+    const type = VISIT[this.seq++ % VISIT.length];
+    const event = {
+      type,
+      epoch: 1,
+      seq: this.seq,
+      ts: Date.now(),
+      boot: '5f1c0a9e7b3d2c48',
+      uptimeMs: Math.round(performance.now()),
+      ...(type === 'unlocked' && { method: 'key', keyNo: 'K0000001' }),
+    };
+    const messageId = (this.seq % 65_535) + 1;
+    this.sentAt.push(performance.now());
+    if (!this.socket.writableCorked) {
+      this.socket.cork();
+      process.nextTick(() => this.socket.uncork());
+    }
+    this.socket.write(
+      generate({
+        cmd: 'publish',
+        topic: this.topic,
+        payload: JSON.stringify(event),
+        qos: 1,
+        messageId,
+        retain: false,
+        dup: false,
+      }),
+    );
+  }
+}

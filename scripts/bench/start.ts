@@ -1,0 +1,28 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { ApplianceProcess } from './appliance-process.ts';
+import { percentile, report } from './report.ts';
+
+const STARTS = 5;
+const SETTLE_MS = 5000;
+
+/** From spawning the process to its first HTTP answer, then its resident memory at rest. */
+export async function benchStart(folder: (run: number) => string, label: string) {
+  const timesMs: number[] = [];
+  for (let run = 1; run <= STARTS; run++) {
+    const began = performance.now();
+    const appliance = await ApplianceProcess.start(folder(run));
+    timesMs.push(performance.now() - began);
+    if (run === STARTS) {
+      await pause(SETTLE_MS);
+      const name = `Start, ${label} (median of ${STARTS})`;
+      report({ name, value: percentile(timesMs, 0.5), unit: 'ms', target: { under: 1000 } });
+      report({
+        name: `Idle memory, ${label}`,
+        value: appliance.residentMegabytes(),
+        unit: 'MB',
+        target: { under: 120 },
+      });
+    }
+    await appliance.stop();
+  }
+}

@@ -1,0 +1,186 @@
+import { openRecords } from '../contract/resources/open-records.ts';
+import type { Core } from '../core.ts';
+import { bulkWriter } from '../db/bulk-write.ts';
+import { EpochDocuments, epochKey } from '../db/epoch-documents.ts';
+import { newId } from '../db/ids.ts';
+import { bit, type Tables } from '../db/tables.ts';
+import type { Tx } from '../db/write-queue.ts';
+import type { Appended } from '../journal/journal.ts';
+import { blankTrail, type Mark, note, type Opening, pair, prune, type Trail } from './pairing.ts';
+
+export type EventEntry = Appended<'lock.event'>;
+
+/** For each unlock event that carried out a command, who gave the command. */
+export type OrderedBy = Map<EventEntry, string>;
+
+type OpenRecord = Tables['open_records'];
+
+/** What a later or a late event can change. Who opened, how and where is written once. */
+const REVISABLE = [
+  'type',
+  'status',
+  'illegal',
+  'incomplete',
+  'clockWrong',
+  'closeSeq',
+  'closedAt',
+  'deviceClosedAt',
+  'doorOpenedAt',
+  'doorClosedAt',
+  'deletedAt',
+] as const;
+
+const timeOf = (mark: Mark) => mark.correctedTs ?? mark.ts;
+
+/** Keeps one record for each opening, whatever the order in which its events arrive. */
+export class OpenRecords {
+  private readonly trails = new EpochDocuments('opening_trails', blankTrail);
+  private readonly write = bulkWriter('open_records', {
+    key: 'id',
+    update: REVISABLE,
+    revise: true,
+  });
+
+  constructor(private readonly core: Core) {}
+
+  async take(tx: Tx, entries: EventEntry[], orderedBy: OrderedBy) {
+    const byEpoch = new Map<string, [EventEntry, ...EventEntry[]]>();
+    for (const entry of entries) {
+      const key = epochKey(entry.body.lockId, entry.body.event.epoch);
+      const group = byEpoch.get(key);
+      if (group) group.push(entry);
+      else byEpoch.set(key, [entry]);
+    }
+    const trailOf = await this.trails.checkOut(tx, byEpoch.keys());
+
+    const records: OpenRecord[] = [];
+    const newEpochs: EventEntry[] = [];
+    for (const [key, group] of byEpoch) {
+      const trail = trailOf(key);
+      if (trail.received.length === 0 && group[0].body.event.epoch > 1) newEpochs.push(group[0]);
+      records.push(...this.advance(trail, group, orderedBy));
+    }
+    await this.trails.save(
+      tx,
+      [...byEpoch.keys()].map((key) => [key, trailOf(key)]),
+    );
+    await this.write(tx.db, records);
+    this.core.changes.changed(
+      tx,
+      openRecords.name,
+      records.map(({ id }) => id),
+    );
+    for (const entry of newEpochs) await this.endEarlierEpochs(tx, entry);
+  }
+
+  /** Adds the entries to their trail and returns the records that this creates or changes. */
+  private advance(
+    trail: Trail,
+    entries: [EventEntry, ...EventEntry[]],
+    orderedBy: OrderedBy,
+  ): OpenRecord[] {
+    const before = new Map(pair(trail).map((opening) => [opening.start, opening]));
+    const entryOf = new Map<Mark, EventEntry>();
+    for (const entry of entries) {
+      const mark = markOf(entry, orderedBy.has(entry));
+      note(trail, entry.body.event.seq, mark);
+      if (mark) entryOf.set(mark, entry);
+    }
+
+    const records: OpenRecord[] = [];
+    const openings = pair(trail);
+    for (const opening of openings) {
+      const earlier = before.get(opening.start);
+      before.delete(opening.start);
+      if (earlier && looksTheSame(earlier, opening)) continue;
+      const source = entryOf.get(opening.start);
+      records.push(this.toRecord(opening, entries[0], source, source && orderedBy.get(source)));
+    }
+    // An unexplained opening whose unlock has now arrived is part of that unlock's record.
+    for (const explained of before.values()) {
+      records.push({ ...this.toRecord(explained, entries[0]), deletedAt: this.core.clock.now() });
+    }
+    prune(trail, openings);
+    return records;
+  }
+
+  /** `source` is the opening's first event, if that is in this batch; `sibling` is any of its epoch. */
+  private toRecord(
+    opening: Opening,
+    sibling: EventEntry,
+    source?: EventEntry,
+    userId?: string,
+  ): OpenRecord {
+    const { kind, start, end, doorOpened, doorClosed } = opening;
+    const { lockId, siteId, event, epochEnded } = sibling.body;
+    const unlock = source?.body.event.type === 'unlocked' ? source.body.event : undefined;
+    start.recordId ??= newId();
+    return {
+      id: start.recordId,
+      nodeId: this.core.nodeId,
+      revision: 1,
+      lockId,
+      siteId,
+      epoch: event.epoch,
+      openSeq: start.seq,
+      closeSeq: end?.seq ?? null,
+      type: start.uncommanded ? 'uncommanded' : kind,
+      method: unlock?.method ?? null,
+      keyNo: unlock?.keyNo ?? null,
+      commandId: (userId && unlock?.commandId) || null,
+      userId: userId ?? null,
+      status: end ? 'closed' : opening.nextSeq !== undefined || epochEnded ? 'unpaired' : 'open',
+      illegal: bit(kind === 'forced' || start.uncommanded),
+      incomplete: bit(opening.incomplete),
+      clockWrong: bit(start.correctedTs !== undefined || end?.correctedTs !== undefined),
+      openedAt: timeOf(start),
+      closedAt: end ? timeOf(end) : null,
+      deviceOpenedAt: start.ts,
+      deviceClosedAt: end?.ts ?? null,
+      doorOpenedAt: doorOpened ? timeOf(doorOpened) : null,
+      doorClosedAt: doorClosed ? timeOf(doorClosed) : null,
+      receivedAt: start.receivedAt ?? sibling.at,
+      deletedAt: null,
+    };
+  }
+
+  /** Numbers of different epochs do not pair, so what was open when numbering restarted stays so. */
+  private async endEarlierEpochs(tx: Tx, { body }: EventEntry) {
+    const ended = await tx.db
+      .updateTable('open_records')
+      .set((eb) => ({ status: 'unpaired', revision: eb('revision', '+', 1) }))
+      .where('lockId', '=', body.lockId)
+      .where('epoch', '<', body.event.epoch)
+      .where('status', '=', 'open')
+      .returning('id')
+      .execute();
+    this.core.changes.changed(
+      tx,
+      openRecords.name,
+      ended.map(({ id }) => id),
+    );
+  }
+}
+
+function markOf(
+  { at, body: { event, correctedTs } }: EventEntry,
+  commanded: boolean,
+): Mark | undefined {
+  const { type, seq, ts } = event;
+  if (type === 'alarm' || type === 'refused') return undefined;
+  const mark: Mark = { seq, type, ts, correctedTs };
+  if (type === 'unlocked' || type === 'door-opened') mark.receivedAt = at;
+  if (event.type === 'unlocked' && event.method === 'remote' && !commanded) mark.uncommanded = true;
+  return mark;
+}
+
+function looksTheSame(a: Opening, b: Opening): boolean {
+  return (
+    a.kind === b.kind &&
+    a.end === b.end &&
+    a.doorOpened === b.doorOpened &&
+    a.doorClosed === b.doorClosed &&
+    a.incomplete === b.incomplete &&
+    (a.end !== undefined || (a.nextSeq === undefined) === (b.nextSeq === undefined))
+  );
+}

@@ -1,0 +1,48 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { dataOption, logLevelOption, mqttPortOption, portOption } from './options.ts';
+import { addressLines, print, type RunOptions, runAppliance } from './run.ts';
+
+const HOST = '127.0.0.1';
+
+type DemoOptions = Omit<RunOptions, 'data' | 'host'> & { data?: string };
+
+export function demoCommand(): Command {
+  return new Command('demo')
+    .description(`run the appliance on ${HOST} with a simulated fleet and a week of history`)
+    .addOption(dataOption('a folder to keep the demo in; without one it is thrown away at exit'))
+    .addOption(portOption())
+    .addOption(mqttPortOption())
+    .addOption(logLevelOption('warn'))
+    .action(async (options: DemoOptions) => {
+      const data = options.data ?? mkdtempSync(join(tmpdir(), 'sitewarden-demo-'));
+      try {
+        await runDemo({ ...options, data, host: HOST });
+      } finally {
+        if (!options.data) rmSync(data, { recursive: true, force: true });
+      }
+    });
+}
+
+async function runDemo(options: RunOptions) {
+  // Loaded here, so that a real appliance spends no time or memory on the simulator.
+  const { claimForDemo, startDemo } = await import('../demo/demo.ts');
+  return runAppliance({ ...options, prepare: claimForDemo }, async (appliance, stopRequested) => {
+    const demo = await startDemo(appliance, HOST);
+    const admin = appliance.firstPassword
+      ? `${appliance.firstPassword}  (you will be asked to change it)`
+      : '(the password that you chose)';
+    print([
+      `The Sitewarden demo is running with ${demo.lockCount} simulated locks. Ctrl+C stops it.`,
+      ...addressLines(HOST, appliance),
+      '',
+      'Sign in as',
+      `  admin     ${admin}`,
+      `  ${demo.operator.username}  ${demo.operator.password}  (sees one district only)`,
+    ]);
+    await stopRequested;
+    await demo.stop();
+  });
+}

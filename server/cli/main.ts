@@ -1,0 +1,22 @@
+import { Command } from 'commander';
+import { Fatal } from '../system/fatal.ts';
+import { VERSION } from '../system/version.ts';
+import { demoCommand } from './demo.ts';
+import { serveCommand } from './serve.ts';
+import { verifyCommand } from './verify.ts';
+
+const program = new Command('sitewarden')
+  .description('Access control and monitoring for telecom sites.')
+  .version(VERSION)
+  .addCommand(serveCommand())
+  .addCommand(demoCommand())
+  .addCommand(verifyCommand())
+  .addHelpText('after', '\nEach flag has a variable: --mqtt-port is SITEWARDEN_MQTT_PORT.');
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof Fatal)) throw error;
+  process.stderr.write(`sitewarden: ${error.message.replace(/\s*\n\s*/g, ' ')}\n`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,58 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '../contract/session.ts';
+import { Fatal } from '../system/fatal.ts';
+
+/** Each flag can also be set by its variable: `--mqtt-port` by SITEWARDEN_MQTT_PORT. */
+function option(flags: string, description: string): Option {
+  const created = new Option(flags, description);
+  return created.env(`SITEWARDEN_${created.name().replaceAll('-', '_').toUpperCase()}`);
+}
+
+function parsePort(value: string): number {
+  if (!/^\d{1,5}$/.test(value.trim()) || Number(value) > 65_535) {
+    throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+  }
+  return Number(value);
+}
+
+function notEmpty(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
+  return value;
+}
+
+export const dataOption = (description = 'the data folder') =>
+  option('--data <dir>', description).argParser(notEmpty);
+
+export const hostOption = () =>
+  option('--host <address>', 'the address to listen on; 0.0.0.0 for every network')
+    .argParser(notEmpty)
+    .default('127.0.0.1');
+
+export const portOption = () =>
+  option('--port <port>', 'the port of the console and the API; 0 for any free one')
+    .argParser(parsePort)
+    .default(8080);
+
+export const mqttPortOption = () =>
+  option('--mqtt-port <port>', 'the port that locks connect to; 0 for any free one')
+    .argParser(parsePort)
+    .default(1883);
+
+export const logLevelOption = (level: string) =>
+  option('--log-level <level>', 'the least severe level that is logged')
+    .choices(['debug', 'info', 'warn', 'error', 'silent'])
+    .default(level);
+
+export const DEFAULT_DATA = 'data';
+
+/** A variable and not a flag, because flags show in the list of processes. */
+export function adminPasswordFromEnvironment(): string | undefined {
+  const password = process.env.SITEWARDEN_ADMIN_PASSWORD;
+  if (!password) return undefined;
+  if (password.length < MIN_PASSWORD_LENGTH || password.length > MAX_PASSWORD_LENGTH) {
+    throw new Fatal(
+      `SITEWARDEN_ADMIN_PASSWORD needs ${MIN_PASSWORD_LENGTH} to ${MAX_PASSWORD_LENGTH} characters`,
+    );
+  }
+  return password;
+}

@@ -1,0 +1,58 @@
+import { fileURLToPath } from 'node:url';
+import pino from 'pino';
+import { systemClock } from '../../drivers/clock.ts';
+import { type Appliance, type ApplianceOptions, startAppliance } from '../appliance.ts';
+import { adminPasswordFromEnvironment } from './options.ts';
+
+export type RunOptions = Pick<
+  ApplianceOptions,
+  'data' | 'host' | 'port' | 'mqttPort' | 'prepare'
+> & { logLevel: string };
+
+/** Starts the appliance, runs `whileUp`, and stops cleanly on SIGINT or SIGTERM. */
+export async function runAppliance(
+  { logLevel, ...options }: RunOptions,
+  whileUp: (appliance: Appliance, stopRequested: Promise<unknown>) => Promise<unknown>,
+) {
+  // Logs go to standard error as JSON lines; standard output is for people.
+  const log = pino(
+    {
+      level: logLevel,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    pino.destination({ dest: process.stderr.fd, sync: true }),
+  );
+  // `on`, not `once`: npm passes on a Ctrl+C that the terminal has already delivered.
+  const stopRequested = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+
+  const appliance = await startAppliance({
+    ...options,
+    adminPassword: adminPasswordFromEnvironment(),
+    consoleFolder: fileURLToPath(new URL('web', import.meta.url)),
+    clock: systemClock,
+    log,
+  });
+  try {
+    await whileUp(appliance, stopRequested);
+  } finally {
+    await appliance.stop();
+    log.info('stopped');
+  }
+}
+
+export function addressLines(host: string, { port, mqttPort }: Appliance): string[] {
+  const shown = ['0.0.0.0', '::'].includes(host)
+    ? 'localhost'
+    : host.includes(':')
+      ? `[${host}]`
+      : host;
+  return [`  Console   http://${shown}:${port}`, `  Locks     mqtt://${shown}:${mqttPort}`];
+}
+
+export function print(lines: string[]) {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}

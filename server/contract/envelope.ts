@@ -1,0 +1,34 @@
+/** The `code` of a reply. Failures not listed here repeat their HTTP status. */
+export const Code = {
+  success: 20000,
+  sessionEnded: -1,
+  noToken: 401,
+  badCredentials: 4001,
+  forbidden: 4003,
+} as const;
+
+export interface Envelope<Data = unknown> {
+  code: number;
+  message: string;
+  data: Data;
+}
+
+export interface FieldError {
+  field: string;
+  message: string;
+}
+
+/** The `data` of a failure. `reason` is for programs and is the same in every language. */
+export interface FailureData {
+  reason: string;
+  errors?: FieldError[];
+}
+
+export interface Page<Row> {
+  items: Row[];
+  total: number;
+  totalIsExact: boolean;
+}
+
+export const MAX_PAGE_SIZE = 500;
+export const DEFAULT_PAGE_SIZE = 20;

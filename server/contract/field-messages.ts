@@ -1,0 +1,72 @@
+import type { Field } from './fields.ts';
+import { type Text, text } from './text.ts';
+
+/** Lower-cases a label for use inside a sentence, sparing abbreviations such as SIM. */
+function inSentence(label: Text): string {
+  return label['en-US'].replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+}
+
+/** Builds a message that names its field: `say` gets the English and the Chinese label. */
+const about =
+  <Args extends unknown[]>(say: (en: string, zh: string, ...args: Args) => [string, string]) =>
+  (field: Pick<Field, 'label'>, ...args: Args): Text =>
+    text(...say(inSentence(field.label), field.label['zh-CN'], ...args));
+
+const pleaseEnter = about((en, zh) => [`Please enter the ${en}`, `请输入${zh}`]);
+const pleaseSelect = about((en, zh) => [`Please select the ${en}`, `请选择${zh}`]);
+
+/** What can be wrong with one field. The console and the server say it in the same words. */
+export const fieldMessages = {
+  required: (field: Field) =>
+    ['choice', 'reference', 'ids'].includes(field.kind) ? pleaseSelect(field) : pleaseEnter(field),
+  notText: about((en, zh) => [`The ${en} must be text`, `${zh}必须是文本`]),
+  unprintable: about((en, zh) => [
+    `The ${en} contains characters that cannot be shown`,
+    `${zh}含有无法显示的字符`,
+  ]),
+  tooShort: about((en, zh, min: number) => [
+    `The ${en} needs at least ${min} characters`,
+    `${zh}至少需要 ${min} 个字符`,
+  ]),
+  tooLong: about((en, zh, max: number) => [
+    `The ${en} can have at most ${max} characters`,
+    `${zh}最多 ${max} 个字符`,
+  ]),
+  tooMany: about((_en, _zh, max: number) => [
+    `Select at most ${max} rows at a time`,
+    `每次最多选择 ${max} 条`,
+  ]),
+  notDeviceNo: about((en, zh) => [
+    `The ${en} can contain only letters, digits and - _ . :`,
+    `${zh}只能包含字母、数字和 - _ . :`,
+  ]),
+  notDigits: about((en, zh) => [`The ${en} can contain only digits`, `${zh}只能包含数字`]),
+  notPhone: about(() => [
+    'This is not a valid phone number. Outside China, begin with + and the country code',
+    '电话号码无效。座机请带区号，境外号码请以 + 和国家代码开头',
+  ]),
+  notTimeZone: about(() => [
+    'This is not a known time zone. Use a name such as Asia/Shanghai',
+    '无法识别该时区，请使用 Asia/Shanghai 这样的名称',
+  ]),
+  notNumber: about((en, zh) => [`The ${en} must be a number`, `${zh}必须是数字`]),
+  notWhole: about((en, zh) => [`The ${en} must be a whole number`, `${zh}必须是整数`]),
+  outOfRange: about((en, zh, min: number, max: number) => [
+    `The ${en} must be between ${min} and ${max}`,
+    `${zh}必须在 ${min} 到 ${max} 之间`,
+  ]),
+  notOneOf: about((en, zh, values: string[]) => [
+    `The ${en} must be one of: ${values.join(', ')}`,
+    `${zh}必须是以下之一：${values.join('、')}`,
+  ]),
+  notTime: about((en, zh) => [
+    `The ${en} must be a time such as 2026-01-31T08:00:00Z`,
+    `${zh}必须是 2026-01-31T08:00:00Z 这样的时间`,
+  ]),
+  notFound: about((en, zh) => [
+    `This ${en} does not exist, or you have no access to it`,
+    `该${zh}不存在，或您无权访问`,
+  ]),
+  taken: about((en, zh) => [`This ${en} is already in use`, `该${zh}已被使用`]),
+  fixed: about((en, zh) => [`The ${en} cannot be changed`, `${zh}创建后不能修改`]),
+};

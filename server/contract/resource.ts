@@ -1,0 +1,42 @@
+import type { Field, Fields, ReferenceField, ValuesOf } from './fields.ts';
+import type { Mark } from './marks.ts';
+import type { Text } from './text.ts';
+
+/**
+ * One declaration gives a resource its routes, validation, OpenAPI entry, table, filters, form and
+ * detail view. Its SQL and data scope are the server's business: see `ResourceStore`.
+ */
+export interface Resource<F extends Fields = Fields> {
+  /** Plural and kebab-case: the path under /api. */
+  name: string;
+  /** What one row is called. */
+  noun: Text;
+  fields: F;
+  /** The row property that names a row in titles, pickers and messages. */
+  titleField: string;
+  /** The row property that tells namesakes apart in a picker. */
+  subtitleField?: string;
+  /** The columns shown until a user chooses others. */
+  columns: readonly string[];
+  /** A field name; a leading `-` means descending. */
+  sort: string;
+  /** Any one of the `view` marks is enough. An action without a mark does not exist. */
+  marks: { view: readonly Mark[]; create?: Mark; edit?: Mark; delete?: Mark };
+}
+
+export function defineResource<const F extends Fields>(
+  resource: Resource<F> & { columns: readonly (keyof F)[] },
+): Resource<F> {
+  return resource;
+}
+
+export type Row = { id: string } & Record<string, unknown>;
+
+type NameFields<F extends Fields> = Extract<F[keyof F], ReferenceField>['nameField'];
+
+export type RowOf<R extends Resource> = { id: string } & ValuesOf<R['fields']> &
+  Record<NameFields<R['fields']>, string | null>;
+
+export function inputFields(fields: Fields): [string, Field][] {
+  return Object.entries(fields).filter(([, field]) => field.input);
+}

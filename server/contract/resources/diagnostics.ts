@@ -1,0 +1,62 @@
+import { plainOptions } from '../fields.ts';
+import { defineResource } from '../resource.ts';
+import { text } from '../text.ts';
+import { common } from './common.ts';
+
+export const setAsideMessages = defineResource({
+  name: 'set-aside-messages',
+  noun: text('message set aside', '异常报文'),
+  titleField: 'deviceNo',
+  sort: '-receivedAt',
+  marks: { view: ['diagnostics:view'] },
+  columns: ['receivedAt', 'lockId', 'siteId', 'cause', 'fields', 'payload', 'lockTotal'],
+  fields: {
+    receivedAt: { kind: 'time', filter: true, label: text('Received', '接收时间') },
+    lockId: common.lock,
+    siteId: common.site,
+    cause: {
+      kind: 'choice',
+      filter: true,
+      label: text('Cause', '原因'),
+      options: plainOptions({
+        'not-json': text('Not a JSON object', '不是 JSON 对象'),
+        'unknown-type': text('Unknown message type', '未知的报文类型'),
+        'invalid-field': text('Missing or invalid field', '字段缺失或无效'),
+        oversized: text('Larger than 16 KB', '超过 16 KB'),
+        'foreign-topic': text('Published to a topic not its own', '向非本设备主题发布'),
+        'foreign-subscription': text('Subscribed to a topic not its own', '订阅了非本设备主题'),
+        'number-reused': text('Event number used twice', '事件序号重复使用'),
+        'too-many-gaps': text('Too many gaps in the numbering', '序号缺口过多'),
+      }),
+    },
+    fields: { kind: 'text', label: text('Fields at fault', '问题字段') },
+    topic: { kind: 'text', format: 'code', label: text('Topic', '主题') },
+    payload: { kind: 'text', format: 'code', label: text('Message', '报文内容') },
+    lockTotal: { kind: 'number', label: text('Total from this lock', '该锁累计条数') },
+  },
+});
+
+export const eventGaps = defineResource({
+  name: 'event-gaps',
+  noun: text('gap', '事件缺口'),
+  titleField: 'deviceNo',
+  sort: '-noticedAt',
+  marks: { view: ['diagnostics:view', 'open-records:view'] },
+  columns: ['noticedAt', 'lockId', 'siteId', 'epoch', 'fromSeq', 'toSeq', 'count', 'lost'],
+  fields: {
+    noticedAt: { kind: 'time', label: text('Noticed', '发现时间') },
+    lockId: common.lock,
+    siteId: common.site,
+    epoch: { kind: 'number', label: text('Numbering epoch', '编号周期') },
+    fromSeq: { kind: 'number', label: text('From event', '起始序号') },
+    toSeq: { kind: 'number', label: text('To event', '结束序号') },
+    count: { kind: 'number', label: text('Missing events', '缺失事件数') },
+    lost: {
+      kind: 'flag',
+      filter: true,
+      label: text('Outlook', '补传情况'),
+      yes: { label: text('No longer in the lock', '锁内已无记录'), tone: 'bad' },
+      no: { label: text('May still arrive', '等待补传'), tone: 'warning' },
+    },
+  },
+});

@@ -1,0 +1,101 @@
+import { plainOptions } from '../fields.ts';
+import { defineResource } from '../resource.ts';
+import { text } from '../text.ts';
+import { commands } from './commands.ts';
+import { common } from './common.ts';
+
+export const openRecords = defineResource({
+  name: 'open-records',
+  noun: text('open record', '开门记录'),
+  titleField: 'deviceNo',
+  sort: '-openedAt',
+  marks: { view: ['open-records:view'] },
+  columns: [
+    'openedAt',
+    'lockId',
+    'siteId',
+    'illegal',
+    'method',
+    'userName',
+    'reason',
+    'status',
+    'durationS',
+  ],
+  fields: {
+    openedAt: { kind: 'time', filter: true, label: text('Unlock time', '开锁时间') },
+    closedAt: { kind: 'time', label: text('Lock time', '关锁时间') },
+    lockId: common.lock,
+    siteId: common.site,
+    districtId: common.district,
+    method: {
+      kind: 'choice',
+      filter: true,
+      label: text('Method', '开锁方式'),
+      options: plainOptions({
+        remote: text('Remote', '远程'),
+        scan: text('Scan code', '扫码'),
+        key: text('Electronic key', '电子钥匙'),
+        bluetooth: text('Bluetooth', '蓝牙'),
+      }),
+    },
+    keyNo: { kind: 'text', label: text('Key', '钥匙编号') },
+    userName: { kind: 'text', label: text('Unlocked by', '开锁人') },
+    userPhone: { kind: 'text', label: text('Phone', '开锁人电话') },
+    admitted: commands.fields.admitted,
+    reason: commands.fields.reason,
+    status: {
+      kind: 'choice',
+      filter: true,
+      label: text('Status', '状态'),
+      options: {
+        open: { label: text('Still open', '开启中'), tone: 'warning' },
+        closed: { label: text('Closed', '已关闭'), tone: 'good' },
+        unpaired: { label: text('No lock event', '无关锁事件'), tone: 'neutral' },
+      },
+    },
+    durationS: { kind: 'duration', label: text('Duration', '开启时长') },
+    illegal: {
+      kind: 'flag',
+      filter: true,
+      label: text('Illegal', '非法开门'),
+      yes: { label: text('Illegal', '非法'), tone: 'bad' },
+      no: { label: text('No', '否') },
+    },
+    type: {
+      kind: 'choice',
+      label: text('Type', '记录类型'),
+      options: {
+        unlock: { label: text('Unlocked', '正常开锁') },
+        uncommanded: {
+          label: text('Remote opening that nobody ordered', '无对应指令的远程开锁'),
+          tone: 'bad',
+        },
+        forced: { label: text('Door opened while locked', '未开锁强行开门'), tone: 'bad' },
+        unexplained: {
+          label: text('Door opened, earlier events missing', '门已打开，此前事件缺失'),
+          tone: 'warning',
+        },
+      },
+    },
+    doorOpenedAt: { kind: 'time', label: text('Door opened', '开门时间') },
+    doorClosedAt: { kind: 'time', label: text('Door closed', '关门时间') },
+    clockWrong: {
+      kind: 'flag',
+      label: text('Lock’s clock', '锁时钟'),
+      yes: { label: text('Wrong; times corrected', '有偏差，时间已校正'), tone: 'warning' },
+      no: { label: text('No fault seen', '未见偏差') },
+    },
+    deviceOpenedAt: { kind: 'time', label: text('Unlock time by the lock', '开锁时间（锁时钟）') },
+    deviceClosedAt: { kind: 'time', label: text('Lock time by the lock', '关锁时间（锁时钟）') },
+    receivedAt: { kind: 'time', label: text('Received', '接收时间') },
+    incomplete: {
+      kind: 'flag',
+      label: text('Events', '事件完整性'),
+      yes: { label: text('Some are missing', '有缺失'), tone: 'warning' },
+      no: { label: text('Complete', '完整') },
+    },
+    epoch: { kind: 'number', label: text('Numbering epoch', '编号周期') },
+    openSeq: { kind: 'number', label: text('Opening event number', '开启事件序号') },
+    closeSeq: { kind: 'number', label: text('Closing event number', '关闭事件序号') },
+  },
+});

@@ -1,0 +1,118 @@
+import { isValidPhoneNumber } from 'libphonenumber-js/max';
+import { z } from 'zod';
+import { MAX_PAGE_SIZE } from './envelope.ts';
+import { fieldMessages as messages } from './field-messages.ts';
+import type { Field, NumberField, TextField } from './fields.ts';
+import type { Language, Text } from './text.ts';
+
+const DEFAULT_MAX_LENGTH = 200;
+const PHONE_COUNTRY = 'CN';
+/** Invisible characters that come along when text is pasted from chats and spreadsheets. */
+const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g;
+const PRINTABLE_LINE = /^[^\p{Cc}\p{Cs}]*$/u;
+const PRINTABLE_LINES = /^(?:[\n\t]|[^\p{Cc}\p{Cs}])*$/u;
+const DECIMAL = /^[+-]?(\d+[.,]?\d*|[.,]\d+)$/;
+
+/** Undoes what typing and pasting add, and turns form text into the field's type. Empty is null. */
+export function tidy(field: Field, value: unknown): unknown {
+  if (field.kind === 'text' && Number.isSafeInteger(value)) return String(value);
+  if (typeof value !== 'string') return value;
+  if (field.kind === 'text' && field.format === 'password') return value || null;
+
+  const visible = value.replace(INVISIBLE, '').trim();
+  if (visible === '') return null;
+  if (field.kind === 'text' && !field.format) return visible.replace(/[\t\r\n]+/g, ' ');
+  if (field.kind === 'text' && field.format === 'multiline') return visible.replace(/\r\n?/g, '\n');
+
+  // Chinese keyboards give full-width letters and digits.
+  const narrow = visible.normalize('NFKC').replace('\u2212', '-');
+  switch (field.kind) {
+    case 'number':
+    case 'duration':
+      return DECIMAL.test(narrow) ? Number(narrow.replace(',', '.')) : narrow;
+    case 'flag':
+      return ['true', '1'].includes(narrow) || (['false', '0'].includes(narrow) ? false : narrow);
+    case 'ids':
+      return narrow.split(',').map((id) => id.trim());
+    case 'text':
+      return field.format === 'digits' ? narrow.replace(/[\s-]/g, '') : narrow;
+    default:
+      return narrow;
+  }
+}
+
+/** The rules for a tidied value that is not null, with messages in one language. */
+export function fieldSchema(field: Field, language: Language): z.ZodType {
+  const say = (message: Text) => message[language];
+  switch (field.kind) {
+    case 'text':
+      return textSchema(field, say);
+    case 'number':
+      return numberSchema(field, say);
+    case 'duration':
+      return z.number(say(messages.notNumber(field)));
+    case 'choice': {
+      const values = Object.keys(field.options);
+      return z.enum(values, say(messages.notOneOf(field, values)));
+    }
+    case 'flag':
+      return z.boolean(say(messages.notOneOf(field, ['true', 'false'])));
+    case 'reference':
+      return z.string(say(messages.notFound(field))).max(64, say(messages.notFound(field)));
+    case 'time':
+      return z.iso.datetime({ offset: true, error: say(messages.notTime(field)) });
+    case 'bits':
+      return z.array(z.boolean(), say(messages.notOneOf(field, ['true', 'false'])));
+    case 'ids': {
+      const required = say(messages.required(field));
+      return z
+        .array(z.string(required), required)
+        .min(1, required)
+        .max(MAX_PAGE_SIZE, say(messages.tooMany(field, MAX_PAGE_SIZE)));
+    }
+  }
+}
+
+type Say = (message: Text) => string;
+
+function numberSchema(field: NumberField, say: Say) {
+  const schema = z.number(say(messages.notNumber(field)));
+  if (!field.range) return schema;
+  const outOfRange = say(messages.outOfRange(field, ...field.range));
+  return schema.min(field.range[0], outOfRange).max(field.range[1], outOfRange);
+}
+
+function textSchema(field: TextField, say: Say) {
+  const { min = 1, max = DEFAULT_MAX_LENGTH } = field;
+  const printable = field.format === 'multiline' ? PRINTABLE_LINES : PRINTABLE_LINE;
+  const schema = z
+    .string(say(messages.notText(field)))
+    .min(min, say(messages.tooShort(field, min)))
+    .max(max, { error: say(messages.tooLong(field, max)), abort: true })
+    .refine((value) => printable.test(value), say(messages.unprintable(field)));
+  switch (field.format) {
+    case 'deviceNo':
+      // It becomes one level of an MQTT topic, where / + # and $ have meanings of their own.
+      return schema.regex(/^[\w.:-]+$/, say(messages.notDeviceNo(field)));
+    case 'digits':
+      return schema.regex(/^\d+$/, say(messages.notDigits(field)));
+    case 'phone':
+      return schema.refine(
+        (value) => isValidPhoneNumber(value, PHONE_COUNTRY),
+        say(messages.notPhone(field)),
+      );
+    case 'timeZone':
+      return schema.refine(isTimeZone, say(messages.notTimeZone(field)));
+    default:
+      return schema;
+  }
+}
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,53 @@
+import Sqlite from 'better-sqlite3';
+import { Kysely, SqliteAdapter, type SqliteDatabase, SqliteDialect } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import type { Db, Tables } from './tables.ts';
+
+const BUSY_TIMEOUT_MS = 5000;
+const WAL_CHECKPOINT_PAGES = 4000;
+const WAL_LIMIT_BYTES = 32 * 1024 * 1024;
+
+export function connectForReading(file: string): Sqlite.Database {
+  return new Sqlite(file, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+}
+
+export function connectForWriting(file: string): Sqlite.Database {
+  return new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+}
+
+export function makeDurable(connection: Sqlite.Database) {
+  connection.pragma('journal_mode = WAL');
+  // FULL syncs the log at each commit. Anything less can lose acknowledged events to a power cut.
+  connection.pragma('synchronous = FULL');
+  connection.pragma('foreign_keys = ON');
+  // A multi-row statement keeps an undo log, which would otherwise spill into a temporary file.
+  connection.pragma('temp_store = MEMORY');
+  connection.pragma(`wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
+  connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
+}
+
+/** SQLite can roll back DDL. Saying so makes Kysely run migrations all or nothing. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl() {
+    return true;
+  }
+}
+
+class Dialect extends SqliteDialect {
+  override createAdapter() {
+    return new TransactionalAdapter();
+  }
+}
+
+export function withKysely(connection: Sqlite.Database): Db {
+  // Kysely prepares every query anew, which costs more than running most of ours.
+  const statements = new LRUCache<string, Sqlite.Statement>({
+    max: 200,
+    memoMethod: (sql) => connection.prepare(sql),
+  });
+  const database: SqliteDatabase = {
+    prepare: (sql) => statements.memo(sql),
+    close: () => connection.close(),
+  };
+  return new Kysely<Tables>({ dialect: new Dialect({ database }) });
+}

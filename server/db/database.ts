@@ -1,0 +1,81 @@
+import { closeSync, openSync } from 'node:fs';
+import type Sqlite from 'better-sqlite3';
+import { Migrator } from 'kysely';
+import { errorCode, errorMessage, Fatal } from '../system/fatal.ts';
+import { connectForReading, connectForWriting, makeDurable, withKysely } from './connection.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+import { SlowReads } from './slow-reads.ts';
+import type { Db } from './tables.ts';
+import { WriteQueue } from './write-queue.ts';
+
+export interface Database {
+  /** A read-only connection, for lookups by key. */
+  reads: Db;
+  slowReads: SlowReads;
+  writes: WriteQueue;
+  close(): Promise<void>;
+}
+
+const FORMAT_VERSION = Object.keys(MIGRATIONS).length;
+
+export async function openDatabase(file: string): Promise<Database> {
+  const writer = await openAndMigrate(file);
+  const reads = withKysely(connectForReading(file));
+  const slowReads = new SlowReads(file);
+  const writes = new WriteQueue(writer);
+  return {
+    reads,
+    slowReads,
+    writes,
+    async close() {
+      await writes.close();
+      await slowReads.close();
+      await reads.destroy();
+      // Last, because the last connection to close folds the log into the database file.
+      await writer.destroy();
+    },
+  };
+}
+
+async function openAndMigrate(file: string): Promise<Db> {
+  let connection: Sqlite.Database | undefined;
+  try {
+    // Creates the file private, and fails on a read-only one, which SQLite would open silently.
+    closeSync(openSync(file, 'a', 0o600));
+    connection = connectForWriting(file);
+    refuseNewerFormat(connection, file);
+    makeDurable(connection);
+    const db = withKysely(connection);
+    const provider = { getMigrations: async () => MIGRATIONS };
+    const { error } = await new Migrator({ db, provider }).migrateToLatest();
+    if (error) throw error;
+    connection.pragma(`user_version = ${FORMAT_VERSION}`);
+    return db;
+  } catch (error) {
+    connection?.close();
+    throw explain(error, file);
+  }
+}
+
+export function refuseNewerFormat(connection: Sqlite.Database, file: string) {
+  const hasMigrations = connection
+    .prepare("select 1 from sqlite_master where name = 'kysely_migration'")
+    .get();
+  const applied = hasMigrations
+    ? connection.prepare<[], string>('select name from kysely_migration').pluck().all()
+    : [];
+  const version = Number(connection.pragma('user_version', { simple: true }));
+  if (version > FORMAT_VERSION || applied.some((name) => !(name in MIGRATIONS))) {
+    throw new Fatal(
+      `${file} was written by a newer release of Sitewarden; run that release or a later one`,
+    );
+  }
+}
+
+export function explain(error: unknown, file: string): Fatal {
+  if (error instanceof Fatal) return error;
+  if (/^SQLITE_(NOTADB|CORRUPT)/.test(errorCode(error))) {
+    return new Fatal(`${file} is damaged or is not a Sitewarden database (${errorMessage(error)})`);
+  }
+  return new Fatal(`cannot open the database ${file}: ${errorMessage(error)}`);
+}

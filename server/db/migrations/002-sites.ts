@@ -1,0 +1,33 @@
+import { index, owned, type Schema, table, uniqueAmongLive } from './columns.ts';
+
+export async function up(db: Schema) {
+  await table(db, 'districts', {
+    ...owned,
+    name: ['text', 'required'],
+    parentId: ['text', { references: 'districts', optional: true }],
+    longitude: ['double precision', 'optional'],
+    latitude: ['double precision', 'optional'],
+  }).execute();
+  await index(db, 'districts', 'parentId').execute();
+
+  await table(db, 'sites', {
+    ...owned,
+    name: ['text', 'required'],
+    code: ['text', 'required'],
+    type: ['text', 'required'],
+    districtId: ['text', { references: 'districts', optional: true }],
+    longitude: ['double precision', 'required'],
+    latitude: ['double precision', 'required'],
+    location: ['text', 'optional'],
+    timeZone: ['text', 'required'],
+    status: ['text', 'required'],
+    priority: ['text', 'required'],
+    contactName: ['text', 'optional'],
+    contactPhone: ['text', 'optional'],
+    fsuBrand: ['text', 'optional'],
+    remark: ['text', 'optional'],
+  }).execute();
+  await uniqueAmongLive(db, 'sites', 'code');
+  await index(db, 'sites', 'districtId').execute();
+  await index(db, 'sites', 'createdAt').execute();
+}

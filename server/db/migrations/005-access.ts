@@ -1,0 +1,57 @@
+import { sql } from 'kysely';
+import { index, type Schema, synced, table } from './columns.ts';
+
+export async function up(db: Schema) {
+  await table(db, 'commands', {
+    ...synced,
+    lockId: ['text', { references: 'locks' }],
+    siteId: ['text', { references: 'sites' }],
+    userId: ['text', { references: 'accounts' }],
+    reason: ['text', 'required'],
+    admitted: ['text', 'optional'],
+    status: ['text', 'required'],
+    refusal: ['text', 'optional'],
+    sentAt: ['bigint', 'required'],
+    answeredAt: ['bigint', 'optional'],
+  }).execute();
+  await index(db, 'commands', 'sentAt').execute();
+  await index(db, 'commands', 'lockId', 'sentAt').execute();
+  await index(db, 'commands', 'siteId', 'sentAt').execute();
+  await index(db, 'commands', 'status', 'sentAt').execute();
+
+  await table(db, 'opening_trails', {
+    key: ['text', 'key'],
+    document: ['text', 'required'],
+  }).execute();
+  // No foreign keys and few indexes: each one is paid for on every opening of every lock.
+  await table(db, 'open_records', {
+    ...synced,
+    lockId: ['text', 'required'],
+    siteId: ['text', 'required'],
+    epoch: ['bigint', 'required'],
+    openSeq: ['bigint', 'required'],
+    closeSeq: ['bigint', 'optional'],
+    type: ['text', 'required'],
+    method: ['text', 'optional'],
+    keyNo: ['text', 'optional'],
+    commandId: ['text', 'optional'],
+    userId: ['text', 'optional'],
+    status: ['text', 'required'],
+    illegal: ['integer', 'required'],
+    incomplete: ['integer', 'required'],
+    clockWrong: ['integer', 'required'],
+    openedAt: ['bigint', 'required'],
+    closedAt: ['bigint', 'optional'],
+    deviceOpenedAt: ['bigint', 'required'],
+    deviceClosedAt: ['bigint', 'optional'],
+    doorOpenedAt: ['bigint', 'optional'],
+    doorClosedAt: ['bigint', 'optional'],
+    receivedAt: ['bigint', 'required'],
+  }).execute();
+  await index(db, 'open_records', 'openedAt').execute();
+  await index(db, 'open_records', 'lockId', 'openedAt').execute();
+  await index(db, 'open_records', 'siteId', 'openedAt').execute();
+  await index(db, 'open_records', 'illegal', 'openedAt')
+    .where(sql.ref('illegal'), '=', 1)
+    .execute();
+}

@@ -1,0 +1,55 @@
+import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Kysely, sql } from 'kysely';
+
+export type Schema = Kysely<unknown>;
+
+type Type = 'text' | 'integer' | 'bigint' | 'double precision';
+type Rule = 'key' | 'required' | 'optional' | { references: string; optional?: true };
+
+/** A table from its columns, in types that SQLite and PostgreSQL share. Times are bigint. */
+export function table(db: Schema, name: string, columns: Record<string, [Type, Rule]>) {
+  let builder: CreateTableBuilder<string, string> = db.schema.createTable(name);
+  for (const [column, [type, rule]] of Object.entries(columns)) {
+    builder = builder.addColumn(column, type, (definition) => constrain(definition, rule));
+  }
+  return builder;
+}
+
+function constrain(column: ColumnDefinitionBuilder, rule: Rule) {
+  if (rule === 'key') return column.notNull().primaryKey();
+  if (rule === 'required') return column.notNull();
+  if (rule === 'optional') return column;
+  const reference = column.references(`${rule.references}.id`);
+  return rule.optional ? reference : reference.notNull();
+}
+
+export function index(db: Schema, tableName: string, ...columns: string[]) {
+  return db.schema
+    .createIndex(`${tableName}_${columns.join('_')}`)
+    .on(tableName)
+    .columns(columns);
+}
+
+/** Unique whatever the case, and free again once its row is deleted. */
+export function uniqueAmongLive(db: Schema, tableName: string, column: string) {
+  return db.schema
+    .createIndex(`${tableName}_${column}_unique`)
+    .unique()
+    .on(tableName)
+    .expression(sql`lower(${sql.ref(column)})`)
+    .where(sql.ref('deletedAt'), 'is', null)
+    .execute();
+}
+
+export const synced = {
+  id: ['text', 'key'],
+  nodeId: ['text', 'required'],
+  revision: ['integer', 'required'],
+  deletedAt: ['bigint', 'optional'],
+} satisfies Record<string, [Type, Rule]>;
+
+export const owned = {
+  ...synced,
+  createdBy: ['text', 'optional'],
+  createdAt: ['bigint', 'required'],
+  updatedAt: ['bigint', 'required'],
+} satisfies Record<string, [Type, Rule]>;

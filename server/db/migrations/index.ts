@@ -1,0 +1,15 @@
+import type { Migration } from 'kysely';
+import * as journal from './001-journal.ts';
+import * as sites from './002-sites.ts';
+import * as identity from './003-identity.ts';
+import * as locks from './004-locks.ts';
+import * as access from './005-access.ts';
+
+/** A released migration never changes. Add a new one. */
+export const MIGRATIONS: Record<string, Migration> = {
+  '001-journal': journal,
+  '002-sites': sites,
+  '003-identity': identity,
+  '004-locks': locks,
+  '005-access': access,
+};

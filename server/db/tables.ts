@@ -1,0 +1,205 @@
+import type { Kysely } from 'kysely';
+
+/** SQLite cannot bind a boolean. */
+export type Bit = 0 | 1;
+export const bit = (value: unknown): Bit => (value ? 1 : 0);
+
+/** Unix milliseconds, UTC. */
+type Time = number;
+
+/** A row with one owning node. Deleting it sets `deletedAt`, so history still finds its name. */
+export interface Owned {
+  id: string;
+  nodeId: string;
+  revision: number;
+  createdBy: string | null;
+  createdAt: Time;
+  updatedAt: Time;
+  deletedAt: Time | null;
+}
+
+export type DataScope = 'all' | 'district' | 'district-and-below' | 'sites' | 'self';
+
+export interface Tables {
+  settings: { key: string; value: string };
+
+  journal_streams: { id: string; headPosition: number; headHash: string };
+  journal: {
+    stream: string;
+    position: number;
+    at: Time;
+    type: string;
+    version: number;
+    actorId: string | null;
+    body: string;
+    personal: string | null;
+    personalHash: string | null;
+    hash: string;
+  };
+
+  /** `marks` is a JSON array, in which "*" stands for every mark, present and future. */
+  roles: Owned & { name: string; identifier: string; dataScope: DataScope; marks: string };
+  accounts: Owned & {
+    username: string;
+    name: string;
+    phone: string | null;
+    roleId: string;
+    districtId: string | null;
+    passwordHash: string;
+    mustChangePassword: Bit;
+    status: 'normal' | 'disabled';
+  };
+  account_sites: { accountId: string; siteId: string };
+  sessions: { tokenHash: string; accountId: string; createdAt: Time; usedAt: Time };
+
+  districts: Owned & {
+    name: string;
+    parentId: string | null;
+    longitude: number | null;
+    latitude: number | null;
+  };
+  sites: Owned & {
+    name: string;
+    code: string;
+    type: string;
+    districtId: string | null;
+    longitude: number;
+    latitude: number;
+    location: string | null;
+    timeZone: string;
+    status: string;
+    priority: string;
+    contactName: string | null;
+    contactPhone: string | null;
+    fsuBrand: string | null;
+    remark: string | null;
+  };
+
+  locks: Owned & {
+    deviceNo: string;
+    name: string | null;
+    siteId: string;
+    type: string;
+    model: string | null;
+    sim: string | null;
+    imei: string | null;
+    remark: string | null;
+    secretHash: string;
+  };
+  /** Kept apart from the readings because every event writes it, and a narrow row is cheaper. */
+  lock_states: {
+    lockId: string;
+    online: Bit;
+    lockState: string;
+    doorState: string;
+    stateAt: Time | null;
+    /** The newest event that the state reflects. */
+    stateEpoch: number;
+    stateSeq: number;
+    lastSeenAt: Time | null;
+    missingEvents: number;
+    setAsideCount: number;
+  };
+  lock_readings: {
+    lockId: string;
+    readingsAt: Time | null;
+    battery: number | null;
+    temperature: number | null;
+    temperatureStatus: string | null;
+    humidity: number | null;
+    flood: Bit | null;
+    smoke: Bit | null;
+    box: string | null;
+    power: string | null;
+    builtInPower: string | null;
+    dualPower: string | null;
+    fan: string | null;
+    meter: number | null;
+    switch: string | null;
+    /** One character, 0 or 1, for each channel. */
+    di: string | null;
+    do: string | null;
+    runningS: number | null;
+    heartbeatS: number | null;
+    firmware: string | null;
+    clockSkewS: number | null;
+    clockWrong: Bit | null;
+  };
+  event_ledgers: EpochDocument;
+  event_gaps: {
+    id: string;
+    lockId: string;
+    epoch: number;
+    fromSeq: number;
+    toSeq: number;
+    lost: Bit;
+    noticedAt: Time;
+  };
+  set_aside_messages: {
+    id: string;
+    lockId: string;
+    /** Its place among all the messages ever set aside from this lock, from 1. */
+    number: number;
+    receivedAt: Time;
+    cause: string;
+    fields: string | null;
+    topic: string;
+    payload: string;
+  };
+
+  commands: {
+    id: string;
+    nodeId: string;
+    revision: number;
+    lockId: string;
+    siteId: string;
+    userId: string;
+    reason: string;
+    admitted: string | null;
+    status: 'sent' | 'confirmed' | 'refused' | 'unconfirmed';
+    refusal: string | null;
+    sentAt: Time;
+    answeredAt: Time | null;
+    deletedAt: Time | null;
+  };
+  opening_trails: EpochDocument;
+  open_records: {
+    id: string;
+    nodeId: string;
+    revision: number;
+    lockId: string;
+    siteId: string;
+    epoch: number;
+    openSeq: number;
+    closeSeq: number | null;
+    type: string;
+    method: string | null;
+    keyNo: string | null;
+    commandId: string | null;
+    userId: string | null;
+    status: string;
+    illegal: Bit;
+    incomplete: Bit;
+    clockWrong: Bit;
+    openedAt: Time;
+    closedAt: Time | null;
+    deviceOpenedAt: Time;
+    deviceClosedAt: Time | null;
+    doorOpenedAt: Time | null;
+    doorClosedAt: Time | null;
+    receivedAt: Time;
+    deletedAt: Time | null;
+  };
+}
+
+/** A JSON document about one numbering epoch of one lock. `key` is `<lock id>/<epoch>`. */
+interface EpochDocument {
+  key: string;
+  document: string;
+}
+
+export type Db = Kysely<Tables>;
+
+/** For code that takes its table and column names from a declaration. */
+export type AnyTables = Record<string, Record<string, unknown>>;
+export const untyped = (db: Db) => db as unknown as Kysely<AnyTables>;

@@ -1,0 +1,83 @@
+import { Fleet, type FleetMember } from '../../simulator/fleet.ts';
+import type { Appliance } from '../appliance.ts';
+import type { Core } from '../core.ts';
+import { reissueSecret } from '../devices/secrets.ts';
+import { randomPassword } from '../identity/passwords.ts';
+import { Fatal } from '../system/fatal.ts';
+import { readSetting, writeSetting } from '../system/settings.ts';
+import { DOORS, SITES } from './estate.ts';
+import { deviceNoOf, EVERYWHERE, OPERATOR, seedEstate } from './seed.ts';
+
+const HISTORY_MS = 7 * 24 * 3_600_000;
+
+/** Invented openings must never get into a real journal, which cannot be edited afterwards. */
+export function claimForDemo({ writes }: Core): Promise<void> {
+  return writes.run(async (tx) => {
+    if (await readSetting(tx.db, 'demo')) return;
+    if (await tx.db.selectFrom('accounts').select('id').limit(1).executeTakeFirst()) {
+      throw new Fatal(
+        'this data folder holds a real installation; give the demo a folder of its own',
+      );
+    }
+    await writeSetting(tx, 'demo', 'yes');
+  });
+}
+
+/** Seeds the estate on the first run, then brings its simulated locks up. */
+export async function startDemo(appliance: Appliance, host: string) {
+  const { core, identity } = appliance;
+  const password = randomPassword();
+  const operator = await core.reads
+    .selectFrom('accounts')
+    .select('id')
+    .where('username', '=', OPERATOR)
+    .executeTakeFirst();
+  if (operator) await identity.accounts.setPassword(operator.id, password);
+  else await seedEstate(appliance, password);
+
+  const members = await commission(appliance, host, operator ? 0 : HISTORY_MS);
+  const fleet = new Fleet(members, core.clock);
+  await fleet.start();
+  return {
+    lockCount: members.length,
+    operator: { username: OPERATOR, password },
+    stop: () => fleet.stop(),
+  };
+}
+
+/** Simulated locks keep nothing between runs, so each gets a new secret and its next epoch. */
+async function commission(
+  appliance: Appliance,
+  host: string,
+  ageMs: number,
+): Promise<FleetMember[]> {
+  const { core, devices, mqttPort: port, trustedKey } = appliance;
+  const members: FleetMember[] = [];
+  for (const [index, site] of SITES.entries()) {
+    for (const [door, quirks] of site.locks.entries()) {
+      const deviceNo = deviceNoOf(index, door);
+      const lock = await core.reads
+        .selectFrom('locks')
+        .leftJoin('lock_states', 'lock_states.lockId', 'locks.id')
+        .select(['id', 'stateEpoch'])
+        .where('deviceNo', '=', deviceNo)
+        .where('deletedAt', 'is', null)
+        .executeTakeFirst();
+      if (!lock) continue;
+      const secret = await reissueSecret(core, devices.links, EVERYWHERE, lock.id);
+      const epoch = (lock.stateEpoch ?? 0) + 1;
+      members.push({
+        ...quirks,
+        deviceNo,
+        type: DOORS[site.type].type,
+        host,
+        port,
+        secret,
+        trustedKey,
+        epoch,
+        ageMs,
+      });
+    }
+  }
+  return members;
+}

@@ -1,0 +1,134 @@
+import type { LockType } from '../../firmware/models.ts';
+import type { Quirks } from '../../simulator/fleet.ts';
+
+export interface DemoSite {
+  name: string;
+  type: 'server-room' | 'cross-box';
+  district: keyof typeof DISTRICTS;
+  longitude: number;
+  latitude: number;
+  status?: string;
+  priority?: string;
+  /** One for each of its doors. */
+  locks: Quirks[];
+}
+
+export const CITY = '杭州 Hangzhou';
+
+export const DISTRICTS = { xihu: '西湖 Xihu', binjiang: '滨江 Binjiang', yuhang: '余杭 Yuhang' };
+
+export const DOORS: Record<DemoSite['type'], { type: LockType; names: string[] }> = {
+  'server-room': {
+    type: 'A1901',
+    names: ['正门 Main door', '电池室 Battery room', '后门 Rear door'],
+  },
+  'cross-box': { type: 'A1865', names: ['前门 Front', '后门 Back'] },
+};
+
+const room = 'server-room';
+const box = 'cross-box';
+
+/** An invented estate, placed in a real city so that its coordinates mean something. */
+export const SITES: DemoSite[] = [
+  {
+    name: '文三路机房 Wensan Road',
+    type: room,
+    district: 'xihu',
+    longitude: 120.129,
+    latitude: 30.278,
+    priority: 'critical',
+    locks: [{}, {}, {}],
+  },
+  {
+    name: '黄龙机房 Huanglong',
+    type: room,
+    district: 'xihu',
+    longitude: 120.134,
+    latitude: 30.268,
+    priority: 'high',
+    locks: [{}, { surroundings: { flood: true, humidity: 92 } }],
+  },
+  {
+    name: '古翠路光交箱 Gucui Road',
+    type: box,
+    district: 'xihu',
+    longitude: 120.116,
+    latitude: 30.286,
+    locks: [{ brokenInto: true }, {}],
+  },
+  {
+    name: '转塘光交箱 Zhuantang',
+    type: box,
+    district: 'xihu',
+    longitude: 120.079,
+    latitude: 30.161,
+    locks: [{ goesOffline: true }],
+  },
+  {
+    name: '江陵路机房 Jiangling Road',
+    type: room,
+    district: 'binjiang',
+    longitude: 120.212,
+    latitude: 30.211,
+    priority: 'critical',
+    locks: [{}, {}, { clockAheadMs: -7_200_000 }],
+  },
+  {
+    name: '长河机房 Changhe',
+    type: room,
+    district: 'binjiang',
+    longitude: 120.189,
+    latitude: 30.183,
+    status: 'maintenance',
+    locks: [{ surroundings: { primaryFeed: false } }, {}],
+  },
+  {
+    name: '西兴光交箱 Xixing',
+    type: box,
+    district: 'binjiang',
+    longitude: 120.217,
+    latitude: 30.189,
+    locks: [{ surroundings: { temperature: 38, inputs: [true, false, false, false] } }, {}],
+  },
+  {
+    name: '浦沿光交箱 Puyan',
+    type: box,
+    district: 'binjiang',
+    longitude: 120.152,
+    latitude: 30.163,
+    locks: [{ surroundings: { primaryFeed: false } }],
+  },
+  {
+    name: '仓前机房 Cangqian',
+    type: room,
+    district: 'yuhang',
+    longitude: 119.994,
+    latitude: 30.291,
+    priority: 'high',
+    locks: [{}, {}],
+  },
+  {
+    name: '良渚机房 Liangzhu',
+    type: room,
+    district: 'yuhang',
+    longitude: 120.045,
+    latitude: 30.377,
+    locks: [{}, { goesOffline: true }],
+  },
+  {
+    name: '五常光交箱 Wuchang',
+    type: box,
+    district: 'yuhang',
+    longitude: 120.037,
+    latitude: 30.247,
+    locks: [{ obstructed: true }, {}],
+  },
+  {
+    name: '瓶窑光交箱 Pingyao',
+    type: box,
+    district: 'yuhang',
+    longitude: 119.962,
+    latitude: 30.396,
+    locks: [{ brokenInto: true }, {}],
+  },
+];

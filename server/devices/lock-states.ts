@@ -1,0 +1,102 @@
+import type { LockEvent, Status } from '../../drivers/lock/messages.ts';
+import { bulkWriter } from '../db/bulk-write.ts';
+import type { Tables } from '../db/tables.ts';
+import { WriteCache } from '../db/write-cache.ts';
+import type { Tx } from '../db/write-queue.ts';
+
+export type LockState = Tables['lock_states'];
+
+export interface TrackedLock {
+  siteId: string;
+  state: LockState;
+}
+
+/** A lock that has never been heard from. Nothing here may pass for a measurement. */
+const UNHEARD = {
+  online: 0,
+  lockState: 'unknown',
+  doorState: 'unknown',
+  stateAt: null,
+  stateEpoch: 0,
+  stateSeq: 0,
+  lastSeenAt: null,
+  missingEvents: 0,
+  setAsideCount: 0,
+} as const;
+
+const STATE_AFTER: Partial<Record<LockEvent['type'], Partial<LockState>>> = {
+  unlocked: { lockState: 'unlocked' },
+  locked: { lockState: 'locked' },
+  'door-opened': { doorState: 'open' },
+  'door-closed': { doorState: 'closed' },
+};
+
+export function applyStatus(state: LockState, status: Status, receivedAt: number) {
+  state.lockState = status.lock;
+  state.doorState = status.door;
+  state.stateAt = receivedAt;
+  // The status already reflects these events, so the backlog that follows must not replay them.
+  if (status.epoch && typeof status.lastSeq === 'number') {
+    state.stateEpoch = status.epoch;
+    state.stateSeq = status.lastSeq;
+  }
+}
+
+/** Returns false, changing nothing, for an event older than the state. */
+export function applyEvent(state: LockState, event: LockEvent, receivedAt: number): boolean {
+  const newer =
+    event.epoch === state.stateEpoch ? event.seq > state.stateSeq : event.epoch > state.stateEpoch;
+  if (!newer) return false;
+  state.stateEpoch = event.epoch;
+  state.stateSeq = event.seq;
+  const jammed = event.type === 'alarm' && event.alarm === 'jam' && event.active;
+  const change = jammed ? { lockState: 'jammed' } : STATE_AFTER[event.type];
+  if (change) Object.assign(state, change, { stateAt: receivedAt });
+  return true;
+}
+
+/** The stored link, bolt and door state of every lock. */
+export class LockStates {
+  private readonly write = bulkWriter('lock_states', {
+    key: 'lockId',
+    update: Object.keys(UNHEARD) as (keyof typeof UNHEARD)[],
+  });
+
+  private readonly cache = new WriteCache<TrackedLock>(async (db, ids) => {
+    const locks = await db
+      .selectFrom('locks')
+      .select(['id', 'siteId'])
+      .where('id', 'in', ids)
+      .execute();
+    const states = await db
+      .selectFrom('lock_states')
+      .selectAll()
+      .where('lockId', 'in', ids)
+      .execute();
+    const stored = new Map(states.map((state) => [state.lockId, state]));
+    return new Map(
+      locks.map(({ id, siteId }) => [
+        id,
+        { siteId, state: stored.get(id) ?? { lockId: id, ...UNHEARD } },
+      ]),
+    );
+  });
+
+  checkOut(tx: Tx, lockIds: Iterable<string>) {
+    return this.cache.checkOut(tx, lockIds);
+  }
+
+  save(tx: Tx, states: LockState[]) {
+    return this.write(tx.db, states);
+  }
+
+  /** Call when the lock's own row changes. */
+  forget(lockId: string) {
+    this.cache.forget(lockId);
+  }
+
+  /** No connection outlives the process. Bolt and door keep their last known state and its age. */
+  async markAllOffline(tx: Tx) {
+    await tx.db.updateTable('lock_states').set({ online: 0 }).where('online', '=', 1).execute();
+  }
+}

@@ -1,0 +1,47 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Hono } from 'hono';
+import { getMimeType } from 'hono/utils/mime';
+
+/** Styles need the nonce because Mantine writes its theme into a style element. */
+const policy = (nonce: string) =>
+  [
+    "default-src 'self'",
+    `style-src 'self' 'nonce-${nonce}'`,
+    "img-src 'self' data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join('; ');
+
+/** Serves the built console: its assets, and its one page for every other path. */
+export function consoleFiles(folder: string): Hono {
+  const app = new Hono();
+
+  // The build names each asset after its content, so a browser may keep it for good.
+  app.get('/assets/:name{[\\w-]+\\.\\w+}', async (context) => {
+    const name = context.req.param('name');
+    const gzip = /\bgzip\b/.test(context.req.header('accept-encoding') ?? '');
+    const content = await readFile(join(folder, 'assets', gzip ? `${name}.gz` : name)).catch(
+      () => undefined,
+    );
+    if (!content) return context.notFound();
+    if (gzip) context.header('Content-Encoding', 'gzip');
+    return context.body(content, 200, {
+      'Content-Type': getMimeType(name) ?? 'application/octet-stream',
+      'Cache-Control': 'public, max-age=31536000, immutable',
+      Vary: 'Accept-Encoding',
+    });
+  });
+  app.get('/assets/*', (context) => context.notFound());
+
+  app.get('*', async (context) => {
+    const page = await readFile(join(folder, 'index.html'), 'utf8');
+    const nonce = randomBytes(16).toString('base64');
+    context.header('Content-Security-Policy', policy(nonce));
+    return context.html(page.replace('{{nonce}}', nonce));
+  });
+  return app;
+}

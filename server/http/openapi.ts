@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import type { Field, Fields } from '../contract/fields.ts';
+import { inputFields, type Resource } from '../contract/resource.ts';
+import { fieldSchema } from '../contract/schemas.ts';
+import { VERSION } from '../system/version.ts';
+import type { Route } from './route.ts';
+
+const object = (properties: object, required?: string[]) => ({
+  type: 'object',
+  properties,
+  required,
+});
+const STRING = { type: 'string' };
+const INTEGER = { type: 'integer' };
+
+const FAILURE = object({
+  code: INTEGER,
+  message: STRING,
+  data: object({
+    reason: STRING,
+    errors: { type: 'array', items: object({ field: STRING, message: STRING }) },
+  }),
+});
+
+export function openApiDocument(routes: readonly Route[]) {
+  const paths: Record<string, Record<string, unknown>> = {};
+  for (const route of routes) {
+    const path = `/api${route.path.replace(':id', '{id}')}`;
+    paths[path] = { ...paths[path], [route.method.toLowerCase()]: operation(route) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Sitewarden', version: VERSION },
+    components: {
+      securitySchemes: { token: { type: 'apiKey', in: 'header', name: 'X-token' } },
+      schemas: { Failure: FAILURE },
+    },
+    paths,
+  };
+}
+
+function operation(route: Route) {
+  const json = (schema: object) => ({ 'application/json': { schema } });
+  const query = Object.entries(route.query ?? {}).map(([name, field]) => ({
+    name,
+    in: 'query',
+    schema: schemaOf(field),
+  }));
+  const id = route.path.includes(':id')
+    ? [{ name: 'id', in: 'path', required: true, schema: STRING }]
+    : [];
+  const body = route.body && bodySchema(route.body, route.method === 'PATCH');
+  return {
+    summary: route.summary,
+    tags: [route.path.split('/')[1]],
+    security: route.access === 'public' ? [] : [{ token: [] }],
+    'x-access': route.access,
+    parameters: [...id, ...query],
+    requestBody: body && {
+      required: true,
+      content: { ...json(body), 'application/x-www-form-urlencoded': { schema: body } },
+    },
+    responses: {
+      [route.status ?? 200]: {
+        description: 'Success',
+        content: route.replyType
+          ? { [route.replyType]: {} }
+          : json(object({ code: INTEGER, message: STRING, data: dataSchema(route) })),
+      },
+      default: { description: 'Failure', content: json({ $ref: '#/components/schemas/Failure' }) },
+    },
+  };
+}
+
+function schemaOf(field: Field) {
+  const { $schema: _, ...schema } = z.toJSONSchema(fieldSchema(field, 'en-US'));
+  return { ...schema, title: field.label['en-US'] };
+}
+
+function nullableUnlessRequired(field: Field) {
+  return field.input === 'required'
+    ? schemaOf(field)
+    : { anyOf: [schemaOf(field), { type: 'null' }] };
+}
+
+function bodySchema(fields: Fields, partial: boolean) {
+  const inputs = inputFields(fields);
+  const required = inputs.filter(([, field]) => field.input === 'required').map(([name]) => name);
+  const properties = inputs.map(([name, field]) => [name, nullableUnlessRequired(field)]);
+  return object(Object.fromEntries(properties), partial ? [] : required);
+}
+
+function rowSchema({ fields }: Resource) {
+  const properties = Object.entries(fields).flatMap(([name, field]) => [
+    [name, nullableUnlessRequired(field)],
+    ...(field.kind === 'reference' ? [[field.nameField, { type: ['string', 'null'] }]] : []),
+  ]);
+  return object({ id: STRING, ...Object.fromEntries(properties) });
+}
+
+function dataSchema({ returns }: Route) {
+  if (!returns) return {};
+  if ('row' in returns) return rowSchema(returns.row);
+  return object({
+    items: { type: 'array', items: rowSchema(returns.page) },
+    total: INTEGER,
+    totalIsExact: { type: 'boolean' },
+  });
+}

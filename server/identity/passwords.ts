@@ -1,0 +1,51 @@
+import { randomBytes, randomInt, scrypt, timingSafeEqual } from 'node:crypto';
+import { ApiError } from '../http/api-error.ts';
+
+/** About 32 MB and 100 ms for each hash. Stored with the hash, so that it can be raised later. */
+const COST = { N: 2 ** 15, r: 8, p: 1 };
+const KEY_BYTES = 32;
+const MAX_WAITING = 32;
+/** No 0, O, 1, l or I: the first password is copied from a terminal by eye. */
+const LEGIBLE = 'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789';
+
+export function randomPassword(): string {
+  return Array.from({ length: 16 }, () => LEGIBLE[randomInt(LEGIBLE.length)]).join('');
+}
+
+/** Hashes one password at a time, so that a burst of sign-ins leaves a core for the locks. */
+export class Passwords {
+  private last: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+
+  async hash(password: string): Promise<string> {
+    const salt = randomBytes(16).toString('base64url');
+    const key = await this.derive(password, salt, COST);
+    return ['scrypt', COST.N, COST.r, COST.p, salt, key.toString('base64url')].join('$');
+  }
+
+  /** Takes as long without a stored hash, so that timing does not tell which accounts exist. */
+  async matches(password: string, stored: string | undefined): Promise<boolean> {
+    const [, N, r, p, salt, key] = stored?.split('$') ?? [];
+    const cost = key ? { N: Number(N), r: Number(r), p: Number(p) } : COST;
+    const derived = await this.derive(password, salt ?? '', cost);
+    return key !== undefined && timingSafeEqual(derived, Buffer.from(key, 'base64url'));
+  }
+
+  private derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
+    if (this.waiting >= MAX_WAITING) return Promise.reject(new ApiError('busy'));
+    this.waiting++;
+    const options = { ...cost, maxmem: 256 * cost.N * cost.r };
+    const run = () =>
+      new Promise<Buffer>((resolve, reject) => {
+        // The same password can arrive composed or decomposed, depending on the keyboard.
+        scrypt(password.normalize('NFKC'), salt, KEY_BYTES, options, (error, key) => {
+          this.waiting--;
+          if (error) reject(error);
+          else resolve(key);
+        });
+      });
+    const result = this.last.then(run, run);
+    this.last = result;
+    return result;
+  }
+}

@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto';
+import type { Clock } from '../../drivers/clock.ts';
+import { bulkWriter } from '../db/bulk-write.ts';
+import type { Tx } from '../db/write-queue.ts';
+import { settingOr } from '../system/settings.ts';
+import { CHAIN_START, entryHash, personalHashOf, type StoredEntry } from './chain.ts';
+import { ENTRY_VERSION, type Entry, type EntryType } from './entries.ts';
+
+export type Appended<Type extends EntryType> = Entry<Type> & { at: number };
+type Effect = (tx: Tx, entries: Entry[]) => Promise<void>;
+
+/** The append-only, hash-chained record of what devices reported and people did. */
+export class Journal {
+  private readonly effects: Effect[] = [];
+  private readonly insert = bulkWriter('journal');
+
+  private constructor(
+    private readonly stream: string,
+    private readonly clock: Clock,
+  ) {}
+
+  static async open(tx: Tx, clock: Clock): Promise<Journal> {
+    const stream = await settingOr(tx, 'journalStream', randomBytes(8).toString('hex'));
+    await tx.db
+      .insertInto('journal_streams')
+      .values({ id: stream, headPosition: 0, headHash: CHAIN_START })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    return new Journal(stream, clock);
+  }
+
+  /**
+   * How one feature reacts to another. The effect gets each batch of entries of its type inside the
+   * transaction that appends them, so both are stored or neither is.
+   */
+  on<Type extends EntryType>(
+    type: Type,
+    effect: (tx: Tx, entries: Appended<Type>[]) => Promise<void>,
+  ) {
+    this.effects.push(async (tx, entries) => {
+      const matching = entries.filter((entry) => entry.type === type);
+      if (matching.length > 0) await effect(tx, matching as unknown as Appended<Type>[]);
+    });
+  }
+
+  async append(tx: Tx, entries: Entry[]) {
+    if (entries.length === 0) return;
+    let { headPosition, headHash } = await tx.db
+      .selectFrom('journal_streams')
+      .select(['headPosition', 'headHash'])
+      .where('id', '=', this.stream)
+      .executeTakeFirstOrThrow();
+
+    const rows = entries.map((entry): StoredEntry => {
+      entry.at ??= this.clock.now();
+      const personal = personalText(entry);
+      const row = {
+        stream: this.stream,
+        position: ++headPosition,
+        at: entry.at,
+        type: entry.type,
+        version: ENTRY_VERSION,
+        actorId: entry.actor?.accountId ?? null,
+        body: JSON.stringify(entry.body),
+        personal,
+        personalHash: personal && personalHashOf(personal),
+        hash: '',
+      };
+      headHash = entryHash(headHash, row);
+      row.hash = headHash;
+      return row;
+    });
+    await this.insert(tx.db, rows);
+    await tx.db
+      .updateTable('journal_streams')
+      .set({ headPosition, headHash })
+      .where('id', '=', this.stream)
+      .execute();
+    for (const effect of this.effects) await effect(tx, entries);
+  }
+}
+
+/** The salt keeps an erased phone number from being guessed back from its hash. */
+function personalText({ actor, personal }: Entry): string | null {
+  if (!actor && !personal) return null;
+  return JSON.stringify({
+    salt: randomBytes(16).toString('base64url'),
+    address: actor?.address,
+    ...personal,
+  });
+}

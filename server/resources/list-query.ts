@@ -1,0 +1,106 @@
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../contract/envelope.ts';
+import { fieldMessages } from '../contract/field-messages.ts';
+import type { Field, Fields } from '../contract/fields.ts';
+import type { Resource } from '../contract/resource.ts';
+import { text } from '../contract/text.ts';
+import { ApiError, invalidField } from '../http/api-error.ts';
+import { validate } from '../http/validate.ts';
+
+export interface Filter {
+  property: string;
+  operator: '=' | '>=' | '<';
+  value: unknown;
+}
+
+export interface ListQuery {
+  page: number;
+  pageSize: number;
+  search: string | null;
+  sort: { property: string; direction: 'asc' | 'desc' };
+  filters: Filter[];
+}
+
+const optional = { input: 'optional' } as const;
+
+const PAGING = {
+  page: { ...optional, kind: 'number', range: [1, 1_000_000], label: text('Page', '页码') },
+  pageSize: {
+    ...optional,
+    kind: 'number',
+    range: [1, MAX_PAGE_SIZE],
+    label: text('Page size', '每页条数'),
+  },
+  q: { ...optional, kind: 'text', max: 200, label: text('Search text', '搜索内容') },
+  sort: { ...optional, kind: 'text', format: 'code', label: text('Sort field', '排序字段') },
+} as const satisfies Fields;
+
+/** Reads the query string of one resource's list. */
+export class ListQueryParser {
+  /** Every parameter that the list takes. */
+  readonly parameters: Fields = { ...PAGING };
+  private readonly filters = new Map<string, Omit<Filter, 'value'>>();
+
+  constructor(private readonly resource: Resource) {
+    const add = (name: string, field: Field, property: string, operator: Filter['operator']) => {
+      this.parameters[name] = { ...field, ...optional };
+      this.filters.set(name, { property, operator });
+    };
+    for (const [name, field] of Object.entries(resource.fields)) {
+      const { label } = field;
+      if (field.kind === 'time') {
+        add(`${name}From`, field, name, '>=');
+        add(`${name}To`, field, name, '<');
+      } else if (field.kind === 'text') {
+        // A value that breaks the field's rules is no error here: it just matches nothing.
+        add(name, { kind: 'text', label, format: field.format && 'code' }, name, '=');
+      } else if (field.kind === 'choice') add(name, { ...field, initial: undefined }, name, '=');
+      else if (field.kind !== 'bits') add(name, field, name, '=');
+      if (field.kind === 'reference')
+        add(field.nameField, { kind: 'text', label }, field.nameField, '=');
+    }
+  }
+
+  parse(query: Record<string, string>): ListQuery {
+    // A mistyped filter would otherwise pass for "everything". A leading _ is for cache busters.
+    const unknown = Object.keys(query).filter(
+      (name) => !Object.hasOwn(this.parameters, name) && !name.startsWith('_'),
+    );
+    if (unknown.length > 0) {
+      const message = (name: string) =>
+        text(`This list has no filter called ${name}`, `该列表没有名为 ${name} 的筛选条件`);
+      throw new ApiError('invalid-fields', {
+        errors: unknown.map((field) => ({ field, message: message(field) })),
+      });
+    }
+
+    const values = validate(this.parameters, query, { partial: true });
+    const whole = (name: 'page' | 'pageSize', fallback: number) => {
+      const value = Number(values[name] ?? fallback);
+      if (!Number.isInteger(value)) throw invalidField(name, fieldMessages.notWhole(PAGING[name]));
+      return value;
+    };
+    return {
+      page: whole('page', 1),
+      pageSize: whole('pageSize', DEFAULT_PAGE_SIZE),
+      search: typeof values.q === 'string' ? values.q : null,
+      sort: this.parseSort(String(values.sort ?? this.resource.sort)),
+      filters: [...this.filters]
+        .map(([name, filter]) => ({ ...filter, value: values[name] }))
+        .filter(({ value }) => value !== undefined && value !== null),
+    };
+  }
+
+  /** `name` or `-name`. A reference sorts by the name that is shown for it. */
+  private parseSort(sort: string): ListQuery['sort'] {
+    const name = sort.replace(/^-/, '');
+    const direction = name === sort ? 'asc' : 'desc';
+    for (const [fieldName, field] of Object.entries(this.resource.fields)) {
+      const property = field.kind === 'reference' ? field.nameField : fieldName;
+      if (name === fieldName || name === property) return { property, direction };
+    }
+    throw invalidField(
+      'sort',
+      fieldMessages.notOneOf(PAGING.sort, Object.keys(this.resource.fields)),
+    );
+  }
+}

@@ -1,0 +1,95 @@
+import type { Fields } from '../contract/fields.ts';
+import { text } from '../contract/text.ts';
+import type { Core } from '../core.ts';
+import { ApiError } from '../http/api-error.ts';
+import { type Route, route } from '../http/route.ts';
+import type { Caller } from '../identity/sessions.ts';
+import { ListQueryParser } from './list-query.ts';
+import { findRow, listRows } from './reading.ts';
+import type { ResourceStore } from './store.ts';
+import type { Author, ResourceWriter } from './writing.ts';
+
+const REVISION = {
+  revision: { kind: 'number', input: 'optional', label: text('Revision', '版本号') },
+} as const satisfies Fields;
+
+const SELECTION = {
+  ids: { kind: 'ids', input: 'required', label: text('Rows to delete', '要删除的数据') },
+} as const satisfies Fields;
+
+const author = (caller: Caller): Author => ({ actor: caller, scope: caller.scope });
+
+/** The routes of one resource. It gets those that its declaration has a mark for. */
+export function resourceRoutes(core: Core, writer: ResourceWriter, store: ResourceStore): Route[] {
+  const { resource } = store;
+  const { marks, fields } = resource;
+  const path = `/${resource.name}`;
+  const noun = resource.noun['en-US'];
+  const parser = new ListQueryParser(resource);
+  const returns = { row: resource };
+
+  const routes = [
+    route({
+      method: 'GET',
+      path,
+      summary: `List: each ${noun} in scope that matches`,
+      access: marks.view,
+      query: parser.parameters,
+      returns: { page: resource },
+      handle: ({ caller, query }) => listRows(core, store, caller.scope, parser.parse(query)),
+    }),
+    route({
+      method: 'GET',
+      path: `${path}/:id`,
+      summary: `Read one ${noun}`,
+      access: marks.view,
+      returns,
+      async handle({ caller, id }) {
+        const row = await findRow(core.reads, store, caller.scope, id);
+        if (!row) throw new ApiError('not-found');
+        return row;
+      },
+    }),
+    marks.create &&
+      route({
+        method: 'POST',
+        path,
+        summary: `Create one ${noun}`,
+        access: [marks.create],
+        body: fields,
+        returns,
+        handle: ({ caller, body }) => writer.create(store, author(caller), body),
+      }),
+    marks.edit &&
+      route({
+        method: 'PATCH',
+        path: `${path}/:id`,
+        summary: `Edit one ${noun}. With a revision, the edit is refused if the row has changed since`,
+        access: [marks.edit],
+        body: { ...fields, ...REVISION },
+        returns,
+        handle: ({ caller, id, body }) => writer.update(store, author(caller), id, body),
+      }),
+    marks.delete &&
+      route({
+        method: 'DELETE',
+        path: `${path}/:id`,
+        summary: `Delete one ${noun}. Its history stays`,
+        access: [marks.delete],
+        returns,
+        handle: async ({ caller, id }) => (await writer.delete(store, author(caller), [id]))[0],
+      }),
+    marks.delete &&
+      route({
+        method: 'POST',
+        path: `${path}/bulk-delete`,
+        summary: `Delete each listed ${noun}, or none`,
+        access: [marks.delete],
+        body: SELECTION,
+        handle: async ({ caller, body }) => ({
+          deleted: (await writer.delete(store, author(caller), body.ids)).length,
+        }),
+      }),
+  ];
+  return routes.filter((candidate) => candidate !== undefined);
+}

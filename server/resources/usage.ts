@@ -1,0 +1,29 @@
+import { sql } from 'kysely';
+import { type Db, type Tables, untyped } from '../db/tables.ts';
+import type { Condition } from '../identity/scope.ts';
+
+/** A column: how many undeleted rows of `table`, known to `only` as "user", point at `target`. */
+export function countOfUsers(
+  table: keyof Tables,
+  column: string,
+  target: string,
+  only: Condition = sql`1 = 1`,
+) {
+  return sql<number>`(select count(*) from ${sql.table(table)} as "user"
+    where ${sql.ref(`user.${column}`)} = ${sql.ref(target)} and "user"."deletedAt" is null and ${only})`;
+}
+
+export async function countUsers(
+  db: Db,
+  table: keyof Tables,
+  column: string,
+  id: string,
+): Promise<number> {
+  const { count } = await untyped(db)
+    .selectFrom<string>(table)
+    .select((eb) => eb.fn.countAll<number>().as('count'))
+    .where(column, '=', id)
+    .where('deletedAt', 'is', null)
+    .executeTakeFirstOrThrow();
+  return count;
+}

@@ -1,0 +1,42 @@
+import { accessSync, constants, mkdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { tryLock } from '../db/process-lock.ts';
+import { errorCode, errorMessage, Fatal } from './fatal.ts';
+
+const CAUSES: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the file system is read-only',
+  ENOSPC: 'the disk is full',
+  EEXIST: 'it is a file, not a folder',
+  ENOTDIR: 'part of its path is a file, not a folder',
+  ENOENT: 'it cannot be created there',
+};
+
+export const databaseFile = (folder: string) => join(resolve(folder), 'sitewarden.db');
+export const signingKeyFile = (folder: string) => join(resolve(folder), 'signing-key.pem');
+
+/** Creates the folder if need be and makes this process its only user. Returns the release. */
+export function claimDataFolder(given: string): () => void {
+  const folder = resolve(given);
+  let release: (() => void) | undefined;
+  try {
+    createFolder(folder);
+    accessSync(folder, constants.W_OK | constants.X_OK);
+    release = tryLock(join(folder, 'sitewarden.lock'));
+  } catch (error) {
+    const cause = CAUSES[errorCode(error)] ?? errorMessage(error);
+    throw new Fatal(`cannot write to the data folder ${folder}: ${cause}`);
+  }
+  if (!release)
+    throw new Fatal(`another Sitewarden process is already using the data folder ${folder}`);
+  return release;
+}
+
+/** Node's own recursive mkdir never returns on file systems such as /proc that answer ENOENT. */
+function createFolder(folder: string) {
+  const found = statSync(folder, { throwIfNoEntry: false });
+  if (found?.isDirectory()) return;
+  if (!found) createFolder(dirname(folder));
+  mkdirSync(folder, { mode: 0o700 });
+}

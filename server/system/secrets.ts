@@ -1,0 +1,13 @@
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+
+/** 128 random bits, in hex so that they survive any shell, label or spreadsheet. */
+export const newSecret = () => randomBytes(16).toString('hex');
+
+/** A random secret cannot be guessed, so a fast hash is enough and a fleet can reconnect at once. */
+export const hashSecret = (secret: string | Buffer) => hash('sha256', secret);
+
+export function secretMatches(secret: string | Buffer, storedHash: string): boolean {
+  const given = Buffer.from(hashSecret(secret));
+  const stored = Buffer.from(storedHash);
+  return given.length === stored.length && timingSafeEqual(given, stored);
+}

@@ -1,0 +1,54 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { FREE_PORTS, serve, sitewarden, startCommand, verify } from '../support/cli.ts';
+import { runSql, temporaryFolder } from '../support/folders.ts';
+
+const printedPassword = (output, username) =>
+  new RegExp(`^ +${username} +(\\w+)`, 'm').exec(output)[1];
+
+test('the demo prints sign-ins that work, has a fleet with a past, and leaves nothing behind', async () => {
+  const temporary = temporaryFolder();
+  const demo = await startCommand(['demo', ...FREE_PORTS], { TMPDIR: temporary });
+  const admin = await demo.anonymous.signIn('admin', printedPassword(demo.stdout, 'admin'));
+  expect(await admin.read('/login/userinfo')).toMatchObject({
+    demo: true,
+    user: { mustChangePassword: true },
+  });
+  await admin.post('/login/editPwd', { pwd: 'my-own-one', newPwd: 'my-own-one' });
+
+  await expect.poll(() => admin.read('/locks/summary')).toMatchObject({ total: 24, online: 22 });
+  expect((await admin.read('/open-records')).total).toBeGreaterThan(60);
+  expect((await admin.read('/open-records?illegal=true')).total).toBe(2);
+  expect(await admin.list('/set-aside-messages')).toEqual([]);
+
+  const operator = await demo.anonymous.signIn(
+    'operator',
+    printedPassword(demo.stdout, 'operator'),
+  );
+  const locks = await operator.list('/locks');
+  expect(new Set(locks.map(({ districtName }) => districtName)).size).toBe(1);
+  const { id } = await operator.post(`/locks/${locks[0].id}/unlock`, { reason: 'Trying it' });
+  await expect.poll(() => operator.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
+
+  expect(await demo.stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
+  expect(readdirSync(temporary)).toEqual([]);
+});
+
+test('a demo that is kept in a folder starts again with its fleet, even after a kill', async () => {
+  const folder = temporaryFolder();
+  const start = () => startCommand(['demo', '--data', folder, ...FREE_PORTS]);
+  await (await start()).stop('SIGKILL');
+  const admin = await (await start()).anonymous.signIn();
+  await expect.poll(() => admin.read('/locks/summary')).toMatchObject({ total: 24, online: 22 });
+  expect(await admin.list('/set-aside-messages')).toEqual([]);
+  expect((await verify(folder)).code).toBe(0);
+});
+
+test('the demo refuses the folder of a real installation', async () => {
+  const folder = temporaryFolder();
+  await (await serve(folder)).stop();
+  const before = runSql(folder, 'select * from journal');
+  const refused = await sitewarden(['demo', '--data', folder, ...FREE_PORTS]).finished;
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('real installation') });
+  expect(runSql(folder, 'select * from journal')).toEqual(before);
+});

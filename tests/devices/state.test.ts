@@ -1,0 +1,189 @@
+import { expect, test } from 'vitest';
+import { backlogSent, startTestAppliance } from '../support/appliance.ts';
+import { journalOf } from '../support/folders.ts';
+import { HOUR, iso, MINUTE, SECOND } from '../support/manual-clock.ts';
+
+test('after a restart a closed lock shows closed with its age, and one never heard from shows unknown', async () => {
+  const box = await startTestAppliance();
+  const { admin, clock } = box;
+  const [heard, unheard] = [await admin.addLock(), await admin.addLock()];
+  await (await box.plainLock(heard)).status({ battery: 87 });
+  const reportedAt = iso(clock.now());
+
+  await box.restart(() => clock.advance(HOUR));
+  expect(await admin.read(`/locks/${heard.id}`)).toMatchObject({
+    online: false,
+    lockState: 'locked',
+    doorState: 'closed',
+    stateAt: reportedAt,
+    battery: 87,
+  });
+  expect(await admin.read(`/locks/${unheard.id}`)).toMatchObject({
+    online: false,
+    lockState: 'unknown',
+    doorState: 'unknown',
+    stateAt: null,
+    lastSeenAt: null,
+    battery: null,
+    flood: null,
+    abnormal: null,
+  });
+  expect(await admin.list('/open-records')).toEqual([]);
+  expect(journalOf(box.folder, 'lock.event')).toEqual([]);
+});
+
+test('a lock is offline as soon as its connection closes', async () => {
+  const { admin, plainLock, until } = await startTestAppliance();
+  const lock = await admin.addLock();
+  const device = await plainLock(lock);
+  await until(`/locks/${lock.id}`, { online: true });
+  device.client.end(true);
+  await until(`/locks/${lock.id}`, { online: false });
+});
+
+test.each([
+  [undefined, 3 * MINUTE],
+  [600, 30 * MINUTE],
+])(
+  'with a heartbeat of %s s, silence on an open connection means offline after %i ms',
+  async (heartbeatS, limit) => {
+    const { admin, clock, plainLock, settled } = await startTestAppliance();
+    const lock = await admin.addLock();
+    const device = await plainLock(lock);
+    const onlineAfter = async (span) => {
+      clock.advance(span);
+      await settled();
+      return (await admin.read(`/locks/${lock.id}`)).online;
+    };
+    await device.status({ heartbeatS });
+    expect(await onlineAfter(limit)).toBe(true);
+    await device.status({ heartbeatS });
+    expect(await onlineAfter(limit)).toBe(true);
+    expect(await onlineAfter(5 * SECOND)).toBe(false);
+    await expect.poll(() => device.client.connected).toBe(false);
+  },
+);
+
+test('a lock that reconnects over its own stale connection never shows offline', async () => {
+  const { admin, folder, plainLock } = await startTestAppliance();
+  const lock = await admin.addLock();
+  const stale = await plainLock(lock);
+  const fresh = await plainLock(lock);
+  await expect.poll(() => stale.client.connected).toBe(false);
+  await admin.post(`/locks/${lock.id}/unlock`, { reason: 'Check' });
+  expect(await fresh.drained()).toHaveLength(1);
+  expect((await admin.read(`/locks/${lock.id}`)).online).toBe(true);
+  expect(journalOf(folder, 'lock.offline')).toEqual([]);
+});
+
+test('an older event that arrives late completes history and does not change what is current', async () => {
+  const { admin, plainLock } = await startTestAppliance();
+  const lock = await admin.addLock();
+  const device = await plainLock(lock);
+  await device.event(3, 'locked');
+  await device.event(1, 'unlocked');
+  await device.event(2, 'alarm', { alarm: 'flood', active: true });
+  await device.status({ epoch: 1, firstSeq: 1, lastSeq: 5 });
+  await device.event(4, 'unlocked');
+
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({ lockState: 'locked', flood: null });
+  expect(await admin.list('/open-records')).toHaveLength(2);
+  await device.event(6, 'unlocked');
+  expect((await admin.read(`/locks/${lock.id}`)).lockState).toBe('unlocked');
+});
+
+test('a heartbeat that leaves things out forgets a measurement but does not clear an alarm', async () => {
+  const { admin, plainLock } = await startTestAppliance();
+  const lock = await admin.addLock();
+  const device = await plainLock(lock);
+  await device.status({ temperature: 23.5, somethingNew: true });
+  await device.event(1, 'alarm', { alarm: 'flood', active: true });
+  await device.status({ battery: 0 });
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({
+    temperature: null,
+    battery: 0,
+    flood: true,
+    abnormal: true,
+  });
+  await device.event(2, 'alarm', { alarm: 'flood', active: false });
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({ flood: false, abnormal: false });
+});
+
+test('everything that a cabinet lock senses reaches the API', async () => {
+  const { admin, clock, simulate, until } = await startTestAppliance();
+  const lock = await admin.addLock({ type: 'A1865' });
+  const simulated = simulate(lock, { ageMs: 10 * HOUR });
+  await simulated.connect();
+  simulated.act((firmware) =>
+    firmware.senseSurroundings({
+      primaryFeed: false,
+      boxOpen: true,
+      flood: true,
+      smoke: true,
+      temperature: 56.5,
+      humidity: 80,
+      inputs: [true, false, false, true],
+    }),
+  );
+  await until(`/locks/${lock.id}`, {
+    power: 'on',
+    dualPower: 'backup',
+    builtInPower: 'full',
+    battery: 100,
+    box: 'open',
+    flood: true,
+    smoke: true,
+    temperature: 56.5,
+    temperatureStatus: 'high',
+    humidity: 80,
+    fan: 'on',
+    meter: 4,
+    switch: 'on',
+    di: [true, false, false, true],
+    do: [true, true],
+    runningS: 36_000,
+    heartbeatS: 30,
+  });
+  expect(await admin.list(`/devices/${lock.id}/readings`)).toContainEqual({
+    point: 'temperature',
+    value: 56.5,
+    unit: '°C',
+    at: iso(clock.now()),
+  });
+});
+
+test('what happens while a lock is cut off arrives when it reconnects by itself', async () => {
+  const box = await startTestAppliance();
+  const { admin, clock } = box;
+  const simulated = box.simulate(await admin.addLock());
+  await simulated.connect();
+  const began = clock.now();
+  await box.restart(async () => {
+    await expect.poll(() => simulated.client).toBeUndefined();
+    simulated.act((firmware) => firmware.admit('key', 'K0000007'));
+  });
+  clock.advance(20 * SECOND);
+  await backlogSent(simulated);
+  expect(await admin.list('/open-records')).toMatchObject([
+    { keyNo: 'K0000007', openedAt: iso(began + 600), status: 'closed' },
+  ]);
+});
+
+test('each count of the summary is the total of its list', async () => {
+  const { admin, plainLock } = await startTestAppliance();
+  await admin.addLock();
+  await (await plainLock(await admin.addLock())).status({ lock: 'unlocked', door: 'open' });
+  await (await plainLock(await admin.addLock())).status({ door: 'open', smoke: true });
+  const total = async (filter) => (await admin.read(`/locks?${filter}`)).total;
+  const expected = { total: 3, online: 2, offline: 1, unlocked: 1, doorOpen: 2, abnormal: 1 };
+  expect(await admin.read('/locks/summary')).toEqual(expected);
+  const filters = [
+    '',
+    'online=true',
+    'online=false',
+    'lockState=unlocked',
+    'doorState=open',
+    'abnormal=true',
+  ];
+  expect(await Promise.all(filters.map(total))).toEqual(Object.values(expected));
+});

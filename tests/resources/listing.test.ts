@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest';
+import { RESOURCES } from '../../server/contract/resources/index.ts';
+import { startTestAppliance } from '../support/appliance.ts';
+import { HOUR, iso } from '../support/manual-clock.ts';
+
+test('a list pages, sorts, filters and searches', async () => {
+  const { admin, clock } = await startTestAppliance();
+  const began = clock.now();
+  for (const [name, type] of [
+    ['Alpha', 'cross-box'],
+    ['100% 朝阳', 'server-room'],
+    ['Gamma_1', 'cross-box'],
+  ]) {
+    await admin.addSite({ name, type });
+    clock.jump(HOUR);
+  }
+  const names = async (query) =>
+    (await admin.list(`/sites?${new URLSearchParams(query)}`)).map(({ name }) => name);
+
+  expect(await names({})).toEqual(['Gamma_1', '100% 朝阳', 'Alpha']);
+  expect(await names({ sort: 'name', type: 'cross-box' })).toEqual(['Alpha', 'Gamma_1']);
+  expect(await names({ sort: '-name', pageSize: 2, page: 2 })).toEqual(['100% 朝阳']);
+  expect(
+    await names({ createdAtFrom: iso(began + HOUR), createdAtTo: iso(began + 2 * HOUR) }),
+  ).toEqual(['100% 朝阳']);
+  expect(await admin.read('/sites?pageSize=2&page=9')).toEqual({
+    items: [],
+    total: 3,
+    totalIsExact: true,
+  });
+  for (const [q, found] of [
+    ['aLPH', ['Alpha']],
+    ['朝阳', ['100% 朝阳']],
+    ['%', ['100% 朝阳']],
+    ['_', ['Gamma_1']],
+    ['ＳＩＴＥ－１', ['Alpha']],
+    ["' or 1=1 --", []],
+  ]) {
+    expect(await names({ q })).toEqual(found);
+  }
+});
+
+test.each([
+  ['page=0', 'page'],
+  ['page=1.5', 'page'],
+  ['pageSize=501', 'pageSize'],
+  ['sort=secretHash', 'sort'],
+  ['lockState=ajar', 'lockState'],
+  ['online=maybe', 'online'],
+  ['createdAtFrom=yesterday', 'createdAtFrom'],
+  ['secretHash=abc', 'secretHash'],
+  ['constructor=1', 'constructor'],
+])('?%s is refused by name', async (query, field) => {
+  const { admin } = await startTestAppliance();
+  const { status, body } = await admin.send('GET', `/locks?${query}`);
+  expect([status, body.data.errors.map((error) => error.field)]).toEqual([422, [field]]);
+});
+
+test('every field of every resource can be sorted by, and filtered by its own value', async () => {
+  const { admin, plainLock } = await startTestAppliance();
+  const lock = await admin.addLock({
+    siteId: (
+      await admin.addSite({ districtId: (await admin.post('/districts', { name: 'North' })).id })
+    ).id,
+  });
+  const device = await plainLock(lock);
+  const { id: commandId } = await admin.post(`/locks/${lock.id}/unlock`, { reason: 'Check' });
+  await device.status({ battery: 50, flood: false, runningS: 5 });
+  await device.event(2, 'unlocked', { method: 'remote', commandId });
+  await device.event(3, 'locked');
+  await device.publish('junk');
+
+  for (const { name, fields, columns, titleField } of RESOURCES) {
+    const [row] = await admin.list(`/${name}`);
+    expect(Object.keys(row)).toEqual(
+      expect.arrayContaining([...Object.keys(fields), ...columns, titleField]),
+    );
+    for (const [field, { kind }] of Object.entries(fields)) {
+      const filter =
+        row[field] === null ? {} : { [kind === 'time' ? `${field}From` : field]: row[field] };
+      const found = await admin.list(
+        `/${name}?${new URLSearchParams({ ...filter, sort: `-${field}` })}`,
+      );
+      expect(found, `${name}.${field}`).toEqual([row]);
+    }
+  }
+});
+
+test('above 10,000 the total is a floor and says so, and the rows beyond can still be reached', async () => {
+  const { admin, clock, plainLock } = await startTestAppliance();
+  const device = await plainLock(await admin.addLock());
+  await Promise.all(
+    Array.from({ length: 10_050 }, (_, index) =>
+      device.event(index + 1, 'unlocked', { ts: clock.now() }),
+    ),
+  );
+  expect(await admin.read('/open-records')).toMatchObject({ total: 10_000, totalIsExact: false });
+  const last = await admin.read('/open-records?pageSize=500&page=21');
+  expect([last.items.length, last.total, last.totalIsExact]).toEqual([50, 10_050, true]);
+});

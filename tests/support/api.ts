@@ -1,0 +1,48 @@
+import request from 'supertest';
+
+export const ADMIN_PASSWORD = 'admin-password';
+
+/** Calls the API over HTTP as one user, or as nobody. */
+export function apiAt(port, token?) {
+  const send = (method, path, body?) => {
+    const call = request(`http://127.0.0.1:${port()}`)[method.toLowerCase()](`/api${path}`);
+    if (token) call.set('X-token', token);
+    return body === undefined ? call : call.send(body);
+  };
+  /** The `data` of a call that must succeed. */
+  const data = async (method, path, body?) => {
+    const { status, body: reply } = await send(method, path, body);
+    if (reply.code !== 20000)
+      throw new Error(`${method} ${path} gave ${status}: ${JSON.stringify(reply)}`);
+    return reply.data;
+  };
+  let made = 0;
+  const api = {
+    token,
+    send,
+    read: (path) => data('GET', path),
+    post: (path, body?) => data('POST', path, body),
+    patch: (path, body) => data('PATCH', path, body),
+    remove: (path) => data('DELETE', path),
+    list: async (path) => (await data('GET', path)).items,
+    signIn: async (username = 'admin', password = ADMIN_PASSWORD) =>
+      apiAt(port, (await data('POST', '/login', { username, password })).token),
+    addSite: (fields = {}) => api.post('/sites', { ...SITE, code: `SITE-${++made}`, ...fields }),
+    addLock: async (fields = {}) =>
+      api.post('/locks', {
+        deviceNo: `LOCK${String(++made).padStart(4, '0')}`,
+        type: 'A1901',
+        ...fields,
+        siteId: fields.siteId ?? (await api.addSite()).id,
+      }),
+  };
+  return api;
+}
+
+export const SITE = {
+  name: 'Test site',
+  code: 'TEST',
+  type: 'server-room',
+  longitude: 116.4,
+  latitude: 39.9,
+};

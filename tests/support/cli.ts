@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, onTestFinished } from 'vitest';
+import { ADMIN_PASSWORD, apiAt } from './api.ts';
+
+export const FREE_PORTS = ['--port', '0', '--mqtt-port', '0'];
+
+/** Runs a program and gathers what it prints. */
+export function launch(program, args, options = {}) {
+  const child = spawn(program, args, options);
+  const run = {
+    child,
+    stdout: '',
+    stderr: '',
+    finished: once(child, 'close').then(([code]) => ({ ...run, code })),
+  };
+  child.stdout.on('data', (text) => Object.assign(run, { stdout: run.stdout + text }));
+  child.stderr.on('data', (text) => Object.assign(run, { stderr: run.stderr + text }));
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await run.finished;
+  });
+  return run;
+}
+
+/** The built command, with none of the caller's own SITEWARDEN_ variables. */
+export function sitewarden(args, env = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('SITEWARDEN_'));
+  return launch(process.execPath, ['dist/cli.js', ...args], {
+    env: { ...Object.fromEntries(inherited), ...env },
+  });
+}
+
+/** Starts `serve` or `demo`, and waits until it has said where it is. */
+export async function startCommand(args, env = { SITEWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD }) {
+  const run = sitewarden(args, env);
+  await expect
+    .poll(() => (run.child.exitCode === null ? run.stdout : run.stderr))
+    .toContain('mqtt://');
+  const [port, mqttPort] = [...run.stdout.matchAll(/127\.0\.0\.1:(\d+)/g)].map((match) =>
+    Number(match[1]),
+  );
+  const stop = (signal = 'SIGTERM') => {
+    run.child.kill(signal);
+    return run.finished;
+  };
+  return { port, mqttPort, stdout: run.stdout, anonymous: apiAt(() => port), stop };
+}
+
+export const serve = (folder, env?) =>
+  startCommand(['serve', '--data', folder, ...FREE_PORTS], env);
+export const verify = (folder) => sitewarden(['verify', '--data', folder]).finished;

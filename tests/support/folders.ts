@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { onTestFinished } from 'vitest';
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'sitewarden-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Runs SQL on the database from outside the appliance, as someone with the file could. */
+export function runSql(folder, statement, ...parameters) {
+  const db = new Sqlite(join(folder, 'sitewarden.db'));
+  try {
+    const prepared = db.prepare(statement);
+    return prepared.reader ? prepared.all(parameters) : prepared.run(parameters);
+  } finally {
+    db.close();
+  }
+}
+
+export const journalOf = (folder, type) =>
+  runSql(folder, 'select * from journal where type = ? order by position', type).map((entry) => ({
+    ...entry,
+    body: JSON.parse(entry.body),
+  }));
