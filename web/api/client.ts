@@ -1,0 +1,177 @@
+import {
+  Code,
+  type Envelope,
+  type FailureData,
+  type FieldError,
+} from '../../server/contract/envelope.ts';
+
+const TIMEOUT_MS = 50_000;
+const ZERO_WIDTH = /[\u200b-\u200d\u2060\ufeff]/g;
+const LEGACY_SUCCESS = [0, 1, 2];
+const LEGACY_AUTHORIZATION_EXPIRED = -101;
+
+type Parameters = Record<string, string | number | boolean | null | undefined>;
+
+export interface Call {
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  query?: Parameters;
+  json?: unknown;
+  /** Form-encoded, or multipart when it is FormData. */
+  form?: Parameters | FormData;
+  signal?: AbortSignal;
+  /** The caller shows ordinary failures in place, so no toast is wanted for them. */
+  inline?: boolean;
+}
+
+/** Everything that can go wrong with a call, for the shell to act on. */
+export type Trouble =
+  | {
+      kind:
+        | 'session-ended'
+        | 'no-token'
+        | 'forbidden'
+        | 'authorization-expired'
+        | 'timeout'
+        | 'cancelled';
+    }
+  | { kind: 'refused' | 'transport' | 'service-error'; message?: string };
+
+export class CallError extends Error {
+  constructor(
+    readonly trouble: Trouble,
+    readonly reason?: string,
+    readonly errors: FieldError[] = [],
+  ) {
+    super(('message' in trouble && trouble.message) || trouble.kind);
+  }
+}
+
+interface Host {
+  baseUrl: string;
+  token(): string | undefined;
+  language(): string;
+  onTrouble(error: CallError, call: Call): void;
+}
+
+/** The reply convention of the `.do` calls. */
+interface LegacyReply {
+  result_code: number;
+  err_msg?: string;
+}
+
+/** The one way in which the console calls the appliance. */
+export class Client {
+  private pending = new AbortController();
+
+  constructor(private readonly host: Host) {}
+
+  get headers(): Record<string, string> {
+    const token = this.host.token();
+    return { language: this.host.language(), ...(token && { 'X-token': token }) };
+  }
+
+  call<Data>(path: string, call: Call = {}): Promise<Data> {
+    return this.send(path, call, async (response) => unwrap(await readJson(response)) as Data);
+  }
+
+  /** For a call that answers with a file. Its name comes from the reply's headers. */
+  file(path: string, call: Call = {}): Promise<File> {
+    return this.send(path, call, async (response) => {
+      const type = response.headers.get('content-type') ?? '';
+      if (!response.ok || type.includes('application/json'))
+        unwrap(await readJson(response.clone()));
+      return new File([await response.blob()], fileName(response.headers), { type });
+    });
+  }
+
+  url(path: string, query: Parameters = {}): string {
+    const parameters = encode(query, (value) => value.replace(ZERO_WIDTH, '')).toString();
+    return `${this.host.baseUrl}${path.replace(ZERO_WIDTH, '')}${parameters && `?${parameters}`}`;
+  }
+
+  private async send<Result>(
+    path: string,
+    call: Call,
+    read: (response: Response) => Promise<Result>,
+  ): Promise<Result> {
+    const request = new AbortController();
+    const cancellers = [this.pending.signal, call.signal];
+    const cancel = () => request.abort(new CallError({ kind: 'cancelled' }));
+    for (const signal of cancellers) signal?.addEventListener('abort', cancel);
+    const timer = setTimeout(() => request.abort(new CallError({ kind: 'timeout' })), TIMEOUT_MS);
+    try {
+      const { json, form } = call;
+      const body =
+        json !== undefined
+          ? JSON.stringify(json)
+          : form instanceof FormData
+            ? form
+            : form && encode(form);
+      const headers = {
+        ...this.headers,
+        ...(json !== undefined && { 'Content-Type': 'application/json' }),
+      };
+      const method = call.method ?? (body ? 'POST' : 'GET');
+      return await read(
+        await fetch(this.url(path, call.query), { method, headers, body, signal: request.signal }),
+      );
+    } catch (thrown) {
+      const cause = request.signal.aborted ? request.signal.reason : thrown;
+      const message = cause instanceof Error ? cause.message : undefined;
+      const error =
+        cause instanceof CallError ? cause : new CallError({ kind: 'transport', message });
+      if (error.trouble.kind === 'session-ended') this.cancelPending();
+      this.host.onTrouble(error, call);
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      for (const signal of cancellers) signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  cancelPending() {
+    this.pending.abort();
+    this.pending = new AbortController();
+  }
+}
+
+function encode(parameters: Parameters, clean = (value: string) => value): URLSearchParams {
+  const present = Object.entries(parameters).filter(
+    ([, value]) => value !== undefined && value !== null,
+  );
+  return new URLSearchParams(present.map(([name, value]) => [name, clean(String(value))]));
+}
+
+async function readJson(response: Response): Promise<Envelope | LegacyReply> {
+  const reply = await response.json().catch(() => undefined);
+  if (typeof reply === 'object' && reply !== null && ('code' in reply || 'result_code' in reply))
+    return reply;
+  // Such as a proxy's own error page.
+  throw new CallError({ kind: 'transport', message: `HTTP ${response.status}` });
+}
+
+function unwrap(reply: Envelope | LegacyReply): unknown {
+  if ('result_code' in reply) {
+    const code = Number(reply.result_code);
+    if (LEGACY_SUCCESS.includes(code)) return reply;
+    if (code === LEGACY_AUTHORIZATION_EXPIRED)
+      throw new CallError({ kind: 'authorization-expired' });
+    throw new CallError({ kind: 'service-error', message: reply.err_msg });
+  }
+  if (reply.code === Code.success) return reply.data;
+  const { reason, errors } = (reply.data ?? {}) as Partial<FailureData>;
+  if (reply.code === Code.sessionEnded) throw new CallError({ kind: 'session-ended' });
+  if (reply.code === Code.noToken) throw new CallError({ kind: 'no-token' });
+  if (reply.code === Code.forbidden) throw new CallError({ kind: 'forbidden' }, reason);
+  throw new CallError({ kind: 'refused', message: reply.message }, reason, errors);
+}
+
+function fileName(headers: Headers): string {
+  const described = `${headers.get('content-disposition')};${headers.get('content-type')}`;
+  const name = /filename\*?=(?:UTF-8'')?"?([^";]+)/i.exec(described)?.[1] ?? 'download';
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}

@@ -1,0 +1,34 @@
+import { queryClient } from './index.ts';
+
+/** A busy fleet changes all the time, so one resource is read again no more often than this. */
+const SPACING_MS = 400;
+
+/** Lists that show names or counts from another resource. */
+const SHOWN_IN: Record<string, string[]> = {
+  districts: ['sites'],
+  sites: ['districts', 'locks', 'open-records', 'commands'],
+  locks: ['sites', 'event-gaps'],
+};
+
+/** Resources being read again, and whether they have changed once more since that began. */
+const changedAgain = new Map<string, boolean>();
+
+/** Reads again whatever is on screen of a resource that has changed. */
+export function refresh(resource: string) {
+  for (const name of [resource, ...(SHOWN_IN[resource] ?? [])]) {
+    const running = changedAgain.has(name);
+    changedAgain.set(name, true);
+    if (!running) void readUntilCurrent(name);
+  }
+}
+
+async function readUntilCurrent(resource: string) {
+  const queryKey = [resource];
+  while (changedAgain.get(resource)) {
+    // A read that is already under way may have missed the change: let it finish, then go again.
+    changedAgain.set(resource, queryClient.isFetching({ queryKey }) > 0);
+    await queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+    await new Promise((resolve) => setTimeout(resolve, SPACING_MS));
+  }
+  changedAgain.delete(resource);
+}

@@ -1,0 +1,68 @@
+import { t } from 'i18next';
+import { raiseNotice, toast } from '../shell/messages.ts';
+import { clearSession, forgetToken, signInAddress } from '../shell/session.ts';
+import { type Call, CallError } from './client.ts';
+
+const REDIRECT_DELAY_MS = 1000;
+const TIMEOUT_SHOWN_MS = 5000;
+
+/** What to tell the user about a failed call. */
+export function describe(error: unknown): string {
+  if (!(error instanceof CallError)) return t('errors.server');
+  const { trouble } = error;
+  switch (trouble.kind) {
+    case 'refused':
+      return trouble.message || t('errors.server');
+    case 'service-error':
+      return trouble.message || t('errors.service');
+    case 'transport':
+      return t('errors.transport', { detail: trouble.message });
+    case 'timeout':
+      return t('errors.timeout');
+    case 'forbidden':
+      return t('errors.forbidden');
+    default:
+      return t('errors.expired');
+  }
+}
+
+/** The console's answer to each kind of failure. */
+export function handleTrouble(error: CallError, call: Call) {
+  switch (error.trouble.kind) {
+    case 'cancelled':
+      return;
+    case 'session-ended':
+      // Without a token the guard shows that the login has expired.
+      forgetToken();
+      return leaveSoon(() => location.assign(signInAddress()));
+    case 'no-token':
+      return leaveSoon(() => location.reload());
+    case 'authorization-expired':
+      return raiseNotice();
+    case 'forbidden':
+      toast.error(describe(error));
+      return goBackOnce();
+    case 'timeout':
+      return toast.error(describe(error), { autoClose: TIMEOUT_SHOWN_MS });
+    case 'service-error':
+      return toast.error(describe(error), { position: 'bottom-center' });
+    default:
+      if (!call.inline) toast.error(describe(error));
+  }
+}
+
+function leaveSoon(leave: () => void) {
+  setTimeout(() => {
+    clearSession();
+    leave();
+  }, REDIRECT_DELAY_MS);
+}
+
+let wentBackAt = -Infinity;
+
+/** A screen makes several calls at once, and each refusal must not go back another step. */
+function goBackOnce() {
+  if (performance.now() - wentBackAt < REDIRECT_DELAY_MS) return;
+  wentBackAt = performance.now();
+  history.back();
+}

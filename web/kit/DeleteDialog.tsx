@@ -1,0 +1,48 @@
+import { List, Text } from '@mantine/core';
+import type { Resource, Row } from '../../server/contract/resource.ts';
+import { api } from '../api/index.ts';
+import { refresh } from '../api/refresh.ts';
+import { useWords } from '../i18n.ts';
+import { toast } from '../shell/messages.ts';
+import { ConfirmDialog } from './Dialog.tsx';
+
+const NAMED = 6;
+
+interface Props {
+  resource: Resource;
+  rows: Row[];
+  onDeleted(): void;
+  onClose(): void;
+}
+
+export function DeleteDialog({ resource, rows, onDeleted, onClose }: Props) {
+  const { t } = useWords();
+  const count = rows.length;
+  const remove = async () => {
+    await api.call(`/${resource.name}/bulk-delete`, {
+      json: { ids: rows.map(({ id }) => id) },
+      inline: true,
+    });
+    onDeleted();
+    refresh(resource.name);
+    toast.success(t('delete.done', { count }));
+  };
+  return (
+    <ConfirmDialog
+      title={t('delete.title', { count })}
+      action={t('common.delete')}
+      onConfirm={remove}
+      onClose={onClose}
+    >
+      <List size="sm">
+        {rows.slice(0, NAMED).map((row) => (
+          <List.Item key={row.id}>{String(row[resource.titleField])}</List.Item>
+        ))}
+        {count > NAMED && <List.Item>{t('delete.more', { count: count - NAMED })}</List.Item>}
+      </List>
+      <Text size="sm" c="dimmed">
+        {t('delete.historyStays')}
+      </Text>
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,95 @@
+import { Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Field, Option, Tone } from '../../server/contract/fields.ts';
+import type { Resource, Row } from '../../server/contract/resource.ts';
+import { useWords } from '../i18n.ts';
+import { formatDuration, formatTime } from './format.ts';
+import { HOME_OF, ScreenLink } from './ScreenLink.tsx';
+
+/** A screen's own way of showing some fields, in the table and in the details alike. */
+export type Renderers<Item> = Partial<Record<string, (row: Item) => ReactNode>>;
+
+export function Status({ tone, children }: { tone: Tone; children: ReactNode }) {
+  return (
+    <span className="status" data-tone={tone}>
+      {children}
+    </span>
+  );
+}
+
+export function optionOf(field: Field, value: unknown): Option | undefined {
+  if (value === null || value === undefined) return undefined;
+  if (field.kind === 'flag') return value ? field.yes : field.no;
+  return field.kind === 'choice' ? field.options[String(value)] : undefined;
+}
+
+export function NoValue() {
+  return (
+    <Text span inherit c="dimmed">
+      —
+    </Text>
+  );
+}
+
+interface Props<Item> {
+  resource: Resource;
+  name: string;
+  row: Item;
+  renderers?: Renderers<Item>;
+}
+
+/** One field of one row as people read it: names and labels, never ids or codes. */
+export function FieldValue<Item extends Row>({ resource, name, row, renderers }: Props<Item>) {
+  const { t, say, language } = useWords();
+  const field = resource.fields[name];
+  const value = row[name];
+  const render = renderers?.[name];
+  if (render) return render(row);
+  if (!field || value === null || value === undefined || value === '') return <NoValue />;
+
+  const option = optionOf(field, value);
+  if (option)
+    return option.tone ? (
+      <Status tone={option.tone}>{say(option.label)}</Status>
+    ) : (
+      say(option.label)
+    );
+  switch (field.kind) {
+    case 'time':
+      return <time dateTime={String(value)}>{formatTime(String(value))}</time>;
+    case 'duration':
+      return formatDuration(Number(value), language);
+    case 'number':
+      return field.unit ? `${value}${field.unit === '%' ? '' : ' '}${field.unit}` : String(value);
+    case 'reference':
+      return (
+        <ScreenLink screen={HOME_OF[field.resource]} query={{ open: String(value) }}>
+          {String(row[field.nameField])}
+        </ScreenLink>
+      );
+    case 'bits':
+      return (
+        <Group component="span" gap="2px 12px" display="inline-flex">
+          {[...(value as boolean[]).entries()].map(([channel, on]) => (
+            <Text
+              key={channel}
+              span
+              inherit
+              c={on ? undefined : 'dimmed'}
+              fw={on ? 600 : undefined}
+            >
+              {t(on ? 'common.channelOn' : 'common.channelOff', { channel: channel + 1 })}
+            </Text>
+          ))}
+        </Group>
+      );
+    default: {
+      const isCode = field.kind === 'text' && field.format === 'code';
+      return (
+        <span className={isCode ? 'code' : undefined} title={String(value)}>
+          {String(value)}
+        </span>
+      );
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { Button, Select, TextInput } from '@mantine/core';
+import { lazy, Suspense } from 'react';
+import type { Field, Option } from '../../server/contract/fields.ts';
+import type { Resource } from '../../server/contract/resource.ts';
+import { resourceNamed } from '../../server/contract/resources/index.ts';
+import { useWords } from '../i18n.ts';
+import { useCan } from '../shell/session.ts';
+import type { ListState } from './list-state.ts';
+import { ReferenceSelect } from './ReferenceSelect.tsx';
+import { SearchBox } from './SearchBox.tsx';
+
+const DayRangeFilter = lazy(() => import('./DayRangeFilter.tsx'));
+
+interface Props {
+  resource: Resource;
+  list: ListState;
+  searchHint: string;
+  /** The fields to offer; by default those that the declaration marks. */
+  offered?: string[];
+}
+
+export function Filters({ resource, list, searchHint, offered }: Props) {
+  const { t } = useWords();
+  // A filter that came by a link is shown too, so that nothing narrows the list unseen.
+  const shown = Object.entries(resource.fields).filter(
+    ([name, field]) => (offered ? offered.includes(name) : field.filter) || name in list.filters,
+  );
+  return (
+    <>
+      <SearchBox
+        value={list.filters.q ?? ''}
+        placeholder={searchHint}
+        onSearch={(q) => list.change({ q })}
+      />
+      {shown.map(([name, field]) => (
+        <Filter key={name} name={name} field={field} list={list} />
+      ))}
+      <Button size="xs" variant="subtle" color="gray" px="xs" onClick={list.reset}>
+        {t('list.reset')}
+      </Button>
+    </>
+  );
+}
+
+function Filter({
+  name,
+  field,
+  list: { filters, change },
+}: {
+  name: string;
+  field: Field;
+  list: ListState;
+}) {
+  const { t, say } = useWords();
+  const can = useCan();
+  const label = say(field.label);
+  const look = { size: 'xs', w: 122, 'aria-label': label, placeholder: label };
+  const picker = {
+    ...look,
+    value: filters[name] ?? null,
+    onChange: (value: string | null) => change({ [name]: value }),
+    clearable: true,
+    clearSectionMode: 'clear',
+    clearButtonProps: { 'aria-label': t('common.clear') },
+  } as const;
+  const select = (options: Record<string, Option>) => (
+    <Select
+      {...picker}
+      data={Object.entries(options).map(([value, option]) => ({ value, label: say(option.label) }))}
+      comboboxProps={{
+        position: 'bottom-start',
+        width: 'max-content',
+        styles: { dropdown: { minWidth: look.w } },
+      }}
+    />
+  );
+
+  switch (field.kind) {
+    case 'choice':
+      return select(field.options);
+    case 'flag':
+      return select({ true: field.yes, false: field.no });
+    case 'reference':
+      return (
+        can(...resourceNamed(field.resource).marks.view) && (
+          <ReferenceSelect of={field.resource} {...picker} />
+        )
+      );
+    case 'time':
+      return (
+        <Suspense>
+          <DayRangeFilter
+            label={label}
+            from={filters[`${name}From`]}
+            to={filters[`${name}To`]}
+            onChange={(from, to) => change({ [`${name}From`]: from, [`${name}To`]: to })}
+          />
+        </Suspense>
+      );
+    default:
+      return <TextInput {...look} readOnly value={`${label}: ${filters[name]}`} />;
+  }
+}

@@ -1,0 +1,116 @@
+import { Checkbox, Group, Table, UnstyledButton, VisuallyHidden } from '@mantine/core';
+import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
+import type { MouseEvent, ReactNode } from 'react';
+import type { Resource, Row } from '../../server/contract/resource.ts';
+import { useWords } from '../i18n.ts';
+import { FieldValue, type Renderers } from './FieldValue.tsx';
+import type { ListState } from './list-state.ts';
+import type { Selection } from './selection.ts';
+
+interface Props<Item> {
+  resource: Resource;
+  list: ListState;
+  items: Item[];
+  columns: string[];
+  renderers?: Renderers<Item>;
+  selection?: Selection<Item>;
+  actions(row: Item): ReactNode;
+}
+
+/** Clicks on controls and links, and the end of selecting text, are not clicks on the row. */
+function isPlainClick({ target }: MouseEvent): boolean {
+  return (
+    target instanceof Element &&
+    !target.closest('a, button, input, .pick') &&
+    !getSelection()?.toString()
+  );
+}
+
+export function ResourceTable<Item extends Row>({
+  resource,
+  list,
+  items,
+  columns,
+  renderers,
+  selection,
+  actions,
+}: Props<Item>) {
+  const { t } = useWords();
+  const selectedHere = items.filter(({ id }) => selection?.rows.has(id)).length;
+  return (
+    <div className="rows">
+      <Table verticalSpacing={6} horizontalSpacing={8}>
+        <Table.Thead>
+          <Table.Tr h={38}>
+            {selection && (
+              <Table.Th w={36}>
+                <Checkbox
+                  size="xs"
+                  aria-label={t('list.selectAll')}
+                  checked={selectedHere === items.length}
+                  indeterminate={selectedHere > 0 && selectedHere < items.length}
+                  onChange={() => selection.set(items, selectedHere < items.length)}
+                />
+              </Table.Th>
+            )}
+            {columns.map((name) => (
+              <Heading key={name} resource={resource} name={name} list={list} />
+            ))}
+            <Table.Th className="actions">
+              <VisuallyHidden>{t('list.actions')}</VisuallyHidden>
+            </Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {items.map((row) => (
+            <Table.Tr
+              key={row.id}
+              data-selected={selection?.rows.has(row.id) || undefined}
+              onClick={(event) => isPlainClick(event) && list.open(row.id)}
+            >
+              {selection && (
+                <Table.Td className="pick">
+                  <Checkbox
+                    size="xs"
+                    aria-label={t('list.select', { name: row[resource.titleField] })}
+                    checked={selection.rows.has(row.id)}
+                    onChange={({ currentTarget }) => selection.set([row], currentTarget.checked)}
+                  />
+                </Table.Td>
+              )}
+              {columns.map((name) => (
+                <Table.Td key={name}>
+                  <FieldValue resource={resource} name={name} row={row} renderers={renderers} />
+                </Table.Td>
+              ))}
+              <Table.Td className="actions">
+                <Group gap={2} wrap="nowrap" justify="flex-end">
+                  {actions(row)}
+                </Group>
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </div>
+  );
+}
+
+function Heading({ resource, name, list }: { resource: Resource; name: string; list: ListState }) {
+  const { say } = useWords();
+  const field = resource.fields[name];
+  const order =
+    list.sort === name ? 'ascending' : list.sort === `-${name}` ? 'descending' : undefined;
+  const Arrow = order === 'ascending' ? IconArrowUp : IconArrowDown;
+  return (
+    <Table.Th aria-sort={order}>
+      <UnstyledButton
+        className="sort"
+        onClick={() => list.change({ sort: order === 'ascending' ? `-${name}` : name })}
+      >
+        {field && say(field.label)}
+        {order && <Arrow size={13} />}
+      </UnstyledButton>
+    </Table.Th>
+  );
+}

@@ -1,0 +1,51 @@
+import { Alert } from '@mantine/core';
+import type { UseFormReturnType } from '@mantine/form';
+import { IconAlertCircle } from '@tabler/icons-react';
+import { useRef, useState } from 'react';
+import { CallError } from '../api/client.ts';
+import { describe } from '../api/trouble.ts';
+
+/**
+ * Sends a form once at a time. The appliance's errors go beside their fields, anything else becomes
+ * `problem`, and what was typed stays.
+ */
+export function useSubmit<Values extends Record<string, unknown>>(
+  form: UseFormReturnType<Values>,
+  send: (values: Values) => Promise<unknown>,
+) {
+  const [pending, setPending] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  // State alone would let a double click through before the next render.
+  const sending = useRef(false);
+  const focusFirst = (errors: object) => form.getInputNode(Object.keys(errors)[0] ?? '')?.focus();
+
+  const onSubmit = form.onSubmit(async (values) => {
+    if (sending.current) return;
+    sending.current = true;
+    setPending(true);
+    setProblem(undefined);
+    try {
+      await send(values);
+    } catch (error) {
+      const beside =
+        error instanceof CallError ? error.errors.filter(({ field }) => field in values) : [];
+      const errors = Object.fromEntries(beside.map(({ field, message }) => [field, message]));
+      form.setErrors(errors);
+      focusFirst(errors);
+      if (beside.length === 0) setProblem(describe(error));
+    } finally {
+      sending.current = false;
+      setPending(false);
+    }
+  }, focusFirst);
+  return { onSubmit, pending, problem };
+}
+
+export function FormProblem({ problem }: { problem: string | undefined }) {
+  if (!problem) return null;
+  return (
+    <Alert color="red" icon={<IconAlertCircle size={18} />} py="xs">
+      {problem}
+    </Alert>
+  );
+}

@@ -1,0 +1,127 @@
+import { Alert, Button, Group, List, Stack, Text } from '@mantine/core';
+import { IconLockOpen, IconPlugConnectedX } from '@tabler/icons-react';
+import { useState } from 'react';
+import { type Command, unlockFields } from '../../server/contract/resources/commands.ts';
+import { type Lock, locks } from '../../server/contract/resources/locks.ts';
+import { CallError } from '../api/client.ts';
+import { api } from '../api/index.ts';
+import { useWords } from '../i18n.ts';
+import { Dialog, DialogButtons } from '../kit/Dialog.tsx';
+import { FieldInput } from '../kit/FieldInput.tsx';
+import { FieldValue } from '../kit/FieldValue.tsx';
+import { useFieldForm } from '../kit/field-form.ts';
+import { rowPath, useRow } from '../kit/queries.ts';
+import { FormProblem, useSubmit } from '../kit/submit.tsx';
+import { CommandProgress } from './CommandProgress.tsx';
+import { LastSeen, ReportedValue } from './lock-view.tsx';
+
+/** Asks for confirmation and a reason, then follows the command to its end. */
+export function UnlockDialog({ target, onClose }: { target: Lock; onClose(): void }) {
+  const { t } = useWords();
+  const lock = useRow<Lock>(locks, target.id).data ?? target;
+  const [command, setCommand] = useState<Command>();
+  const [unreachable, setUnreachable] = useState(false);
+  const form = useFieldForm(unlockFields);
+  const { onSubmit, pending, problem } = useSubmit(form, async (values) => {
+    try {
+      setCommand(
+        await api.call<Command>(`${rowPath(locks, lock.id)}/unlock`, {
+          json: values,
+          inline: true,
+        }),
+      );
+    } catch (error) {
+      if (error instanceof CallError && error.reason === 'device-offline') setUnreachable(true);
+      else throw error;
+    }
+  });
+  const startOver = () => {
+    setCommand(undefined);
+    setUnreachable(false);
+  };
+
+  const confirmation = (
+    <form onSubmit={onSubmit} noValidate>
+      <Stack gap="sm">
+        <Text size="sm">{t('unlock.confirm')}</Text>
+        <FieldInput form={form} name="reason" field={unlockFields.reason} focus />
+        <FieldInput form={form} name="admitted" field={unlockFields.admitted} />
+        <FormProblem problem={problem} />
+        <DialogButtons onCancel={onClose}>
+          <Button type="submit" loading={pending} leftSection={<IconLockOpen size={16} />}>
+            {t('unlock.submit')}
+          </Button>
+        </DialogButtons>
+      </Stack>
+    </form>
+  );
+  return (
+    <Dialog title={t('unlock.title')} size={480} onClose={onClose}>
+      <Stack>
+        <LockSummary lock={lock} />
+        {command && <CommandProgress sent={command} onRetry={startOver} onClose={onClose} />}
+        {!command &&
+          (unreachable || !lock.online ? (
+            <OfflineAdvice lock={lock} onRetry={startOver} onClose={onClose} />
+          ) : (
+            confirmation
+          ))}
+      </Stack>
+    </Dialog>
+  );
+}
+
+function LockSummary({ lock }: { lock: Lock }) {
+  return (
+    <Stack className="panel" p="sm" gap={4}>
+      <Text fw={600}>{lock.siteName}</Text>
+      <Text size="sm" c="dimmed">
+        {[lock.name, lock.deviceNo].filter(Boolean).join(' · ')}
+      </Text>
+      <Group gap="md" mt={2}>
+        <FieldValue resource={locks} name="online" row={lock} />
+        <ReportedValue lock={lock} name="lockState" />
+        <ReportedValue lock={lock} name="doorState" />
+      </Group>
+    </Stack>
+  );
+}
+
+function OfflineAdvice({
+  lock,
+  onRetry,
+  onClose,
+}: {
+  lock: Lock;
+  onRetry(): void;
+  onClose(): void;
+}) {
+  const { t, say } = useWords();
+  return (
+    <>
+      <Alert
+        color="yellow"
+        icon={<IconPlugConnectedX size={20} />}
+        title={t('unlock.offline.title')}
+      >
+        <Text size="sm" mb={6}>
+          {t('unlock.offline.text')}
+        </Text>
+        <List type="ordered" size="sm" spacing={2}>
+          <List.Item>{t('unlock.offline.power')}</List.Item>
+          <List.Item>{t('unlock.offline.network')}</List.Item>
+          <List.Item>{t('unlock.offline.workOrder')}</List.Item>
+        </List>
+      </Alert>
+      <Group gap="xs">
+        <Text size="xs" c="dimmed" mr="auto">
+          {say(locks.fields.lastSeenAt.label)} · <LastSeen lock={lock} />
+        </Text>
+        {lock.online && <Button onClick={onRetry}>{t('common.retry')}</Button>}
+        <Button variant="default" onClick={onClose}>
+          {t('common.close')}
+        </Button>
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { Text } from '@mantine/core';
+import {
+  lockHealthFields,
+  lockReadingFields,
+  lockStateFields,
+} from '../../server/contract/resources/lock-state.ts';
+import { type Lock, locks } from '../../server/contract/resources/locks.ts';
+import { useWords } from '../i18n.ts';
+import { Age } from '../kit/Age.tsx';
+import type { Section } from '../kit/DetailsDrawer.tsx';
+import { FieldValue, NoValue, optionOf, type Renderers, Status } from '../kit/FieldValue.tsx';
+import { ScreenLink } from '../kit/ScreenLink.tsx';
+
+/** What an offline lock last said is shown without its colour, and marked as no longer current. */
+export function ReportedValue({ lock, name }: { lock: Lock; name: keyof typeof locks.fields }) {
+  const { t, say } = useWords();
+  const value = <FieldValue resource={locks} name={name} row={lock} />;
+  if (lock.online || lock[name] === null || lock[name] === 'unknown') return value;
+  const option = optionOf(locks.fields[name], lock[name]);
+  return (
+    <Text span inherit c="dimmed" fs="italic" title={t('locks.lastKnown')}>
+      {option ? <Status tone="neutral">{say(option.label)}</Status> : value}
+    </Text>
+  );
+}
+
+export function LastSeen({ lock }: { lock: Lock }) {
+  const { t } = useWords();
+  return lock.lastSeenAt ? <Age at={lock.lastSeenAt} /> : t('locks.neverSeen');
+}
+
+function Problems({
+  lock,
+  name,
+  tab,
+}: {
+  lock: Lock;
+  name: 'missingEvents' | 'setAsideCount';
+  tab: string;
+}) {
+  if (!lock[name]) return lock.lastSeenAt ? '0' : <NoValue />;
+  return (
+    <ScreenLink screen="device_diagnostics" query={{ tab, lockId: lock.id }}>
+      <Status tone="warning">{lock[name]}</Status>
+    </ScreenLink>
+  );
+}
+
+const REPORTED = [
+  'lockState',
+  'doorState',
+  'abnormal',
+  ...Object.keys(lockReadingFields),
+] as (keyof typeof locks.fields)[];
+
+export const lockRenderers: Renderers<Lock> = {
+  ...Object.fromEntries(
+    REPORTED.map((name) => [name, (lock: Lock) => <ReportedValue lock={lock} name={name} />]),
+  ),
+  lastSeenAt: (lock) => <LastSeen lock={lock} />,
+  missingEvents: (lock) => <Problems lock={lock} name="missingEvents" tab="gaps" />,
+  setAsideCount: (lock) => <Problems lock={lock} name="setAsideCount" tab="messages" />,
+};
+
+export function useLockSections(): Section[] {
+  const { t } = useWords();
+  return [
+    { fields: ['name', 'siteId', 'districtId', 'type'] },
+    { title: t('locks.state'), fields: Object.keys(lockStateFields) },
+    { title: t('locks.readings'), fields: Object.keys(lockReadingFields) },
+    { title: t('locks.health'), fields: Object.keys(lockHealthFields) },
+  ];
+}

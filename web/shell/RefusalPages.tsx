@@ -1,0 +1,52 @@
+import { Button, Center, Group } from '@mantine/core';
+import { IconClockOff, IconMapOff, IconShieldLock } from '@tabler/icons-react';
+import { useEffect } from 'react';
+import { Link, useLocation } from 'wouter';
+import { useWords } from '../i18n.ts';
+import { Placeholder } from '../kit/Placeholder.tsx';
+import { signOut } from './account.ts';
+import { usePageTitle } from './page-title.ts';
+import { clearSession, signInAddress } from './session.ts';
+
+const EXPIRED_SHOWN_MS = 2000;
+
+export function ExpiredPage() {
+  const { t } = useWords();
+  const [, navigate] = useLocation();
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      clearSession();
+      navigate(signInAddress(), { replace: true });
+    }, EXPIRED_SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [navigate]);
+  return (
+    <Center component="main" h="100vh">
+      <Placeholder icon={IconClockOff} title={t('errors.expired')} />
+    </Center>
+  );
+}
+
+export function RefusalPage({ status, home }: { status: '403' | '404'; home: string }) {
+  const { t } = useWords();
+  const title = t(`shell.${status}.title`);
+  usePageTitle(title);
+  return (
+    <Center component="main" h="100vh">
+      <Placeholder
+        icon={status === '403' ? IconShieldLock : IconMapOff}
+        title={title}
+        text={t(`shell.${status}.text`)}
+      >
+        <Group>
+          <Button component={Link} href={home}>
+            {t('shell.home')}
+          </Button>
+          <Button variant="default" onClick={signOut}>
+            {t('shell.signOut')}
+          </Button>
+        </Group>
+      </Placeholder>
+    </Center>
+  );
+}

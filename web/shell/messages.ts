@@ -1,0 +1,20 @@
+import { type NotificationData, notifications } from '@mantine/notifications';
+import { createStore } from './store.ts';
+
+type Placement = Pick<NotificationData, 'autoClose' | 'position'>;
+
+/** The text is the id, so that the same message is not stacked up. */
+function show(message: string, color: string, placement?: Placement) {
+  notifications.show({ id: message, message, color, withBorder: true, ...placement });
+}
+
+export const toast = {
+  error: (message: string, placement?: Placement) => show(message, 'red', placement),
+  hint: (message: string) => show(message, 'indigo'),
+  success: (message: string) => show(message, 'green', { autoClose: 2500 }),
+};
+
+/** Whether the "authorization expired" notice is up. */
+export const notice = createStore(false);
+
+export const raiseNotice = () => notice.set(true);
