@@ -1,0 +1,194 @@
+import { expect, test } from 'vitest';
+import { SCREEN_MARKS } from '../../server/contract/screens.ts';
+import { startTestAppliance } from '../support/appliance.ts';
+import { useConsole } from '../support/browser.ts';
+
+const openConsole = useConsole();
+const EXPIRED = 'Your login information has expired. Please log in again';
+
+async function setUp(options?) {
+  const box = await startTestAppliance();
+  return { ...box, box, page: await openConsole(box.appliance.port, options) };
+}
+
+test('without a token a screen says that the login has expired, then sign-in leads back to it', async () => {
+  const { page } = await setUp();
+  await page.goto('/records_query?method=key');
+  await page.see(EXPIRED);
+  await page.submitSignIn('admin', 'not-this-one');
+  await page.see('Wrong user name or password');
+  await page.submitSignIn();
+  await page.waitForURL('/records_query?method=key');
+});
+
+test('a link cannot send someone to another site after sign-in', async () => {
+  const { page } = await setUp();
+  await page.goto('/auth-redirect?redirect=//127.0.0.1:1/');
+  await page.submitSignIn();
+  await page.waitForURL('/real_time_status');
+});
+
+test('what a user may not do is not there, and its address leads to 403', async () => {
+  const { addUser, admin, page } = await setUp();
+  await admin.addLock();
+  const { username } = await addUser({ marks: ['locks:view'] });
+  await page.enter('/Electronic_lock_management', username, 'user-password');
+  await page.see('Test site');
+  expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+    'Real-time status',
+    'Locks',
+  ]);
+  expect(await page.getByRole('button', { name: /^(Add lock|Edit|Delete|Unlock)$/ }).count()).toBe(
+    0,
+  );
+  expect(await page.getByRole('table').getByRole('link').count()).toBe(0);
+
+  await page.goto('/site_administration');
+  await page.see('You have no permission for this page');
+  expect(page.path()).toBe('/403');
+  await page.goto('/no_such_screen');
+  await page.see('There is no such page');
+});
+
+test('a revoked session is put out at once, and signing out revokes the token', async () => {
+  const { admin, anonymous, page } = await setUp();
+  await page.enter('/site_administration');
+  await page.see('No sites yet');
+  await admin.post('/login/editPwd', { pwd: 'admin-password', newPwd: 'changed-one' });
+  await page.see(EXPIRED);
+  await page.submitSignIn('admin', 'changed-one');
+  await page.waitForURL('/site_administration');
+
+  const token = await page.evaluate(() => localStorage.getItem('sitewarden.token'));
+  await page.button('admin').click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await page.waitForURL('/login');
+  await expect
+    .poll(async () => (await anonymous.send('GET', '/sites').set('X-token', token)).body.code)
+    .toBe(-1);
+});
+
+test('a lost connection shows a banner, and the console catches up unaided', async () => {
+  const { admin, box, page } = await setUp();
+  await page.enter('/site_administration');
+  await page.see('No sites yet');
+  const banner = page.getByText(/^The connection to the appliance is lost/);
+  await box.restart(() => banner.waitFor());
+  await admin.addSite({ name: 'Added meanwhile' });
+  await page.see('Added meanwhile');
+  await banner.waitFor({ state: 'detached' });
+});
+
+/** Answers the list of districts as a server, or something in front of it, might. */
+async function whenDistrictsAnswer(page, handler) {
+  await page.enter('/site_administration');
+  await page.see('No sites yet');
+  await page.route('/api/districts?*', handler);
+  await page.getByRole('link', { name: 'Districts' }).click();
+}
+
+const toastOf = (page) => page.locator('.mantine-Notification-root');
+
+test('code 4003 says "no permission" and goes back', async () => {
+  const { page } = await setUp();
+  await whenDistrictsAnswer(page, (route) => route.fulfill({ status: 403, json: { code: 4003 } }));
+  await page.see('You have no permission', toastOf(page));
+  await page.waitForURL('/site_administration');
+});
+
+test('code 401 clears the login without a message of its own', async () => {
+  const { page } = await setUp();
+  await whenDistrictsAnswer(page, (route) => route.fulfill({ status: 401, json: { code: 401 } }));
+  await page.waitForEvent('load');
+  await page.waitForURL(/\/login/);
+  expect(await page.evaluate(() => localStorage.getItem('sitewarden.token'))).toBeNull();
+});
+
+test('result_code -101 gives a notice, then clears all storage and goes to the root', async () => {
+  const { page } = await setUp();
+  await whenDistrictsAnswer(page, (route) => route.fulfill({ json: { result_code: -101 } }));
+  await page.see(
+    'Authorization expired, please log in again',
+    page.getByRole('dialog', { name: 'Notice' }),
+  );
+  await page.evaluate(() =>
+    [localStorage, sessionStorage].map((storage) => storage.setItem('other', 'x')),
+  );
+  await page.button('OK').click();
+  await page.waitForURL('/login');
+  expect(await page.evaluate(() => [localStorage.getItem('other'), sessionStorage.length])).toEqual(
+    [null, 0],
+  );
+});
+
+test.each([
+  [{ result_code: 9, err_msg: 'Tree is locked' }, 'Tree is locked'],
+  [{ result_code: 9 }, 'Service error'],
+])('%j is shown at the bottom as "%s"', async (json, text) => {
+  const { page } = await setUp();
+  await whenDistrictsAnswer(page, (route) => route.fulfill({ json }));
+  await page.see(text, page.locator('[data-position=bottom-center]'));
+});
+
+test('a call with no answer times out after 50 s', async () => {
+  const { page } = await setUp();
+  await page.clock.install();
+  const asked = page.waitForRequest('/api/districts?*');
+  await whenDistrictsAnswer(page, () => {});
+  await asked;
+  await page.clock.fastForward(50_000);
+  await page.see('Network abnormal: the connection timed out', toastOf(page));
+});
+
+test('a list that cannot be loaded says why, and can be tried again', async () => {
+  const { page } = await setUp();
+  await whenDistrictsAnswer(page, (route) =>
+    route.fulfill({ status: 502, body: '<h1>Bad gateway</h1>' }),
+  );
+  await page.see('The appliance cannot be reached (HTTP 502)');
+  await page.unrouteAll();
+  await page.button('Try again').click();
+  await page.see('No districts yet');
+});
+
+test.each([
+  ['en-US', 'light'],
+  ['zh-CN', 'dark'],
+])(
+  'every screen in %s and the %s theme has no raw key and no serious accessibility finding',
+  async (language, colorScheme) => {
+    const { admin, page, plainLock } = await setUp({ language, colorScheme });
+    const site = await admin.addSite({
+      districtId: (await admin.post('/districts', { name: 'North' })).id,
+    });
+    const lock = await admin.addLock({ siteId: site.id });
+    await admin.addLock({ siteId: site.id });
+    const device = await plainLock(lock);
+    await device.status({ door: 'open', flood: true, battery: 80, di: [true, false] });
+    await device.event(2, 'unlocked', { method: 'remote' });
+    await device.publish('junk');
+    const check = async (where) => {
+      expect(await page.locator('body').innerText(), where).not.toMatch(
+        /\b[a-z]+\.[a-z]\w+\b|undefined|\{\{/,
+      );
+      expect(await page.seriousAccessibilityFindings(), where).toEqual([]);
+    };
+
+    await page.goto('/login');
+    await page.getByRole('heading').waitFor();
+    await check('login');
+    await page.enter('/real_time_status');
+    for (const screen of Object.keys(SCREEN_MARKS)) {
+      await page.goto(`/${screen}`);
+      await page.locator('tbody tr, article').first().waitFor();
+      await check(screen);
+    }
+    await page.goto(`/Electronic_lock_management?open=${lock.id}`);
+    await page.locator('dl').first().waitFor();
+    await check('details');
+    await page.locator('.details-actions button').first().click();
+    await page.locator('form').waitFor();
+    await check('unlock');
+  },
+  120_000,
+);
