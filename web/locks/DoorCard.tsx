@@ -1,5 +1,5 @@
 import { Anchor, Group, Stack, Text } from '@mantine/core';
-import { IconBattery3, IconDroplet, IconTemperature } from '@tabler/icons-react';
+import { IconBattery3, IconTemperature } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Tone } from '../../server/contract/fields.ts';
 import { type Lock, locks } from '../../server/contract/resources/locks.ts';
@@ -22,7 +22,6 @@ const CONDITIONS = [
 const MEASURES = [
   ['battery', IconBattery3],
   ['temperature', IconTemperature],
-  ['humidity', IconDroplet],
 ] as const;
 
 const toneOf = (lock: Lock, name: keyof typeof locks.fields) =>
@@ -86,7 +85,7 @@ export function DoorCard({
       </Group>
       <Group gap={8} mt="auto" wrap="nowrap" justify="space-between" fz="xs" c="dimmed">
         {lock.online ? (
-          <Group gap="2px 8px">
+          <Group gap="2px 10px">
             {MEASURES.filter(([name]) => lock[name] !== null).map(([name, Icon]) => (
               <Group key={name} gap={1} wrap="nowrap" title={say(locks.fields[name].label)}>
                 <Icon size={14} stroke={1.6} />

@@ -52,8 +52,8 @@ export const locks = defineResource({
       filter: true,
       label: text('Lock type', '锁类型'),
       options: plainOptions({
-        A1901: text('Room lock A1901', '机房锁 A1901'),
-        A1865: text('Cabinet lock A1865', '机柜锁 A1865'),
+        A1901: text('Room A1901', '机房锁 A1901'),
+        A1865: text('Cabinet A1865', '机柜锁 A1865'),
       }),
     },
     model: { kind: 'text', max: 100, input: 'optional', label: text('Model', '型号') },
