@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
 import { createAccess } from './access/index.ts';
@@ -10,6 +11,7 @@ import { ChangeFeed } from './http/change-feed.ts';
 import { LiveStream } from './http/live-stream.ts';
 import type { Route } from './http/route.ts';
 import { createWebServer } from './http/server.ts';
+import { FirstAdministrator } from './identity/first-administrator.ts';
 import { createIdentity } from './identity/index.ts';
 import { Journal } from './journal/journal.ts';
 import { resourceRoutes } from './resources/routes.ts';
@@ -58,6 +60,8 @@ export async function startAppliance(options: ApplianceOptions): Promise<Applian
 async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const { data, host, log, consoleFolder } = options;
   onStop(claimDataFolder(data));
+  const administrator = new FirstAdministrator(options.adminPassword);
+  if (!existsSync(databaseFile(data))) void administrator.startHashing();
   const database = await openDatabase(databaseFile(data));
   onStop(() => database.close());
   const core = await createCore(database, options);
@@ -98,7 +102,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   );
   await recordSigningKey(core, signer);
   await access.unlock.resume();
-  const firstPassword = await identity.accounts.ensureAdministrator(options.adminPassword);
+  const firstPassword = await administrator.create(core, identity.accounts);
   web.open();
   log.info({ version: VERSION, host, port, mqttPort }, 'started');
 

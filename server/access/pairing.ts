@@ -2,6 +2,8 @@ import { addNumber, covers, highest, type Range } from '../devices/ranges.ts';
 
 /** Past this many marks in one opening, the door movements in the middle are let go. */
 const MAX_MARKS_PER_OPENING = 64;
+/** Around a gap any movement may turn out to be an opening, so all are kept until this many are. */
+const MAX_MARKS_AROUND_GAPS = 4096;
 
 /** One movement of bolt or door. `forced` is a `door-opened` that is known to have had no unlock. */
 export interface Mark {
@@ -94,13 +96,16 @@ export function pair({ received, marks }: Trail): Opening[] {
 export function prune(trail: Trail, openings: Opening[]) {
   const kept: Mark[] = [];
   let index = 0;
-  const consider = (from: number, nextSeq: number | undefined, keepAnyway: boolean) => {
+  const consider = (from: number, nextSeq: number | undefined, unexplained: boolean) => {
     const first = index;
     while (index < trail.marks.length && (trail.marks[index]?.seq ?? 0) < (nextSeq ?? Infinity))
       index++;
-    if (!keepAnyway && nextSeq !== undefined && covers(trail.received, from, nextSeq)) return;
+    const certain =
+      !unexplained && covers(trail.received, from, nextSeq ?? highest(trail.received));
+    if (certain && nextSeq !== undefined) return;
     const marks = trail.marks.slice(first, index);
-    kept.push(...(marks.length > MAX_MARKS_PER_OPENING ? thin(marks) : marks));
+    const mayThin = certain || trail.marks.length > MAX_MARKS_AROUND_GAPS;
+    kept.push(...(mayThin && marks.length > MAX_MARKS_PER_OPENING ? thin(marks) : marks));
   };
 
   consider(1, openings[0]?.start.seq, false);

@@ -2,6 +2,7 @@ import { Fleet, type FleetMember } from '../../simulator/fleet.ts';
 import type { Appliance } from '../appliance.ts';
 import type { Core } from '../core.ts';
 import { reissueSecret } from '../devices/secrets.ts';
+import { anyAccountExists } from '../identity/accounts.ts';
 import { randomPassword } from '../identity/passwords.ts';
 import { Fatal } from '../system/fatal.ts';
 import { readSetting, writeSetting } from '../system/settings.ts';
@@ -14,7 +15,7 @@ const HISTORY_MS = 7 * 24 * 3_600_000;
 export function claimForDemo({ writes }: Core): Promise<void> {
   return writes.run(async (tx) => {
     if (await readSetting(tx.db, 'demo')) return;
-    if (await tx.db.selectFrom('accounts').select('id').limit(1).executeTakeFirst()) {
+    if (await anyAccountExists(tx.db)) {
       throw new Fatal(
         'this data folder holds a real installation; give the demo a folder of its own',
       );

@@ -12,7 +12,7 @@ export const deviceNoOf = (siteIndex: number, door: number) =>
 
 /** Creates the demo's districts, sites, locks and operator, through the rules that people are held to. */
 export async function seedEstate(
-  { stores, writer, identity }: Appliance,
+  { core, stores, writer, identity }: Appliance,
   operatorPassword: string,
 ) {
   const create = async (resource: string, values: Values) => {
@@ -48,17 +48,20 @@ export async function seedEstate(
     }
   }
 
-  const roleId = await identity.accounts.createRole({
-    name: 'Demo operator',
-    identifier: 'demo-operator',
-    dataScope: 'district',
-    marks: ['sites:view', 'districts:view', 'locks:view', 'locks:unlock', 'open-records:view'],
-  });
-  await identity.accounts.create({
-    username: OPERATOR,
-    name: '演示操作员 Demo operator',
-    password: operatorPassword,
-    roleId,
-    districtId: districtIds.get('binjiang'),
+  const passwordHash = await identity.passwords.hash(operatorPassword);
+  await core.writes.run(async (tx) => {
+    const roleId = await identity.accounts.createRole(tx, {
+      name: 'Demo operator',
+      identifier: 'demo-operator',
+      dataScope: 'district',
+      marks: ['sites:view', 'districts:view', 'locks:view', 'locks:unlock', 'open-records:view'],
+    });
+    await identity.accounts.create(tx, {
+      username: OPERATOR,
+      name: '演示操作员 Demo operator',
+      passwordHash,
+      roleId,
+      districtId: districtIds.get('binjiang'),
+    });
   });
 }

@@ -9,5 +9,5 @@ export function createIdentity(core: Core) {
   const passwords = new Passwords();
   const accounts = new Accounts(core, passwords);
   const sessions = new Sessions(core, passwords);
-  return { accounts, sessions, routes: identityRoutes(core, sessions, accounts) };
+  return { passwords, accounts, sessions, routes: identityRoutes(core, sessions, accounts) };
 }

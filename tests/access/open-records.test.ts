@@ -79,6 +79,17 @@ test('an opening stays one record however often its door swings', async () => {
   expect(await records()).toMatchObject([{ openSeq: 1, closeSeq: 402, illegal: false }]);
 });
 
+test('every forced opening after a gap gets its record once the gap is filled', async () => {
+  const { device, records } = await setUp();
+  await device.event(1, 'unlocked');
+  const swings = Array(100).fill(['door-opened', 'door-closed']).flat();
+  await Promise.all(swings.map((type, index) => device.event(index + 3, type)));
+  await device.event(2, 'locked');
+  expect(
+    (await records()).filter(({ illegal, status }) => illegal && status === 'closed'),
+  ).toHaveLength(100);
+});
+
 test('records cannot be made, edited or deleted, and outlive their lock and their site', async () => {
   const { admin, device, lock, records } = await setUp();
   await device.event(1, 'unlocked');

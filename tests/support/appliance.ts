@@ -51,20 +51,17 @@ export async function startTestAppliance(overrides = {}) {
 
     /** An account in a role of its own, signed in. */
     async addUser({ marks = ['*'], dataScope = 'all', ...account } = {}) {
-      const { accounts } = appliance.identity;
+      const { accounts, passwords } = appliance.identity;
       const username = `user${++users}`;
-      const roleId = await accounts.createRole({
-        name: username,
-        identifier: username,
-        dataScope,
-        marks,
-      });
-      const id = await accounts.create({
-        username,
-        name: username,
-        password: 'user-password',
-        roleId,
-        ...account,
+      const passwordHash = await passwords.hash('user-password');
+      const id = await appliance.core.writes.run(async (tx) => {
+        const roleId = await accounts.createRole(tx, {
+          name: username,
+          identifier: username,
+          dataScope,
+          marks,
+        });
+        return accounts.create(tx, { username, name: username, passwordHash, roleId, ...account });
       });
       return { ...(await anonymous.signIn(username, 'user-password')), id, username };
     },
