@@ -42,12 +42,15 @@ export class Bolt {
   /** `unlock` is reported only once the bolt has really moved. */
   release(unlock: Unlock, now: number) {
     if (this.phase.name === 'drawing') this.refuse(unlock, 'busy', now);
-    else if (this.phase.name === 'drawn') this.arriveDrawn(unlock, now);
+    // A bolt that is on its way out has not locked yet, and just goes back.
+    else if (this.phase.name !== 'thrown') this.arriveDrawn(unlock, now);
     else this.phase = { name: 'drawing', until: now + this.model.boltTravelMs, unlock };
   }
 
   senseDoor(open: boolean, now: number) {
     if (open === this.doorOpen) return;
+    // If the door gives while the bolt is being drawn, the bolt is already clear of it.
+    if (open && this.phase.name === 'drawing') this.finishDrawing(this.phase.unlock, now);
     this.doorOpen = open;
     this.report({ type: open ? 'door-opened' : 'door-closed' }, now);
     if (this.phase.name === 'drawn' || this.phase.name === 'throwing') {

@@ -87,8 +87,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
 
   // In reverse: requests finish, locks are cut off, queued writes commit, timers end.
   onStop(() => access.unlock.stop());
-  onStop(() => core.writes.settled());
-  onStop(() => devices.links.stop());
+  onStop(() => devices.stop());
   onStop(() => Promise.all([live.close(), web.close()]));
 
   await devices.start();

@@ -6,6 +6,9 @@ import { PacketGate } from './packet-gate.ts';
 import { downTopic, upTopic } from './topics.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const MAX_QOS2_IN_FLIGHT = 32;
+/** How aedes and the packet gate word a breach that ends the connection before any hook runs. */
+const BREACH = /not allowed|only allowed|too many levels|too long|maxInflightInbound/;
 const CONNACK_SERVER_UNAVAILABLE = 3;
 const CONNACK_NOT_AUTHORIZED = 5;
 
@@ -43,6 +46,7 @@ interface Connection<Device> {
   device: Device;
   up: string;
   listening: boolean;
+  reporting?: boolean;
 }
 
 /** The embedded MQTT 3.1.1 broker, holding each lock to its own two topics. */
@@ -58,6 +62,11 @@ export class LockBroker<Device> {
     this.aedes.on('unsubscribe', (topics, client) => {
       const connection = this.byClient.get(client);
       if (connection && topics.includes(downTopic(client.id))) connection.listening = false;
+    });
+    this.aedes.on('clientError', (client, { message }) => {
+      const connection = this.byClient.get(client);
+      if (connection && BREACH.test(message))
+        this.report(connection, 'bad-packet', '', message, () => {});
     });
     this.server = createServer({ noDelay: true }, (socket) => {
       this.sockets.add(socket);
@@ -105,6 +114,7 @@ export class LockBroker<Device> {
     return {
       connectTimeout: CONNECT_TIMEOUT_MS,
       maxClientsIdLength: 64,
+      maxInflightInbound: MAX_QOS2_IN_FLIGHT,
       preConnect(_client, packet, proceed) {
         // A stored session could replay a command, and a will would be a message nobody sent.
         packet.clean = true;
@@ -127,9 +137,7 @@ export class LockBroker<Device> {
           connection.listening = true;
           return done(null, subscription);
         }
-        const fault: Fault = { cause: 'foreign-subscription' };
-        const delivery = { topic, payload: Buffer.alloc(0), fault };
-        this.handlers.receive(connection.device, delivery, () => done(null, null));
+        this.report(connection, 'foreign-subscription', topic, '', () => done(null, null));
       },
       // The only hook that runs before PUBACK. It must not await, or a lock's messages reorder.
       authorizePublish: (client, packet, done) => {
@@ -145,6 +153,26 @@ export class LockBroker<Device> {
         this.handlers.receive(connection.device, delivery, done);
       },
     };
+  }
+
+  /** One packet can hold many faults, so those that come while one is being stored go unreported. */
+  private report(
+    connection: Connection<Device>,
+    cause: Fault['cause'],
+    topic: string,
+    text: string,
+    done: () => void,
+  ) {
+    if (connection.reporting) return done();
+    connection.reporting = true;
+    this.handlers.receive(
+      connection.device,
+      { topic, payload: Buffer.from(text), fault: { cause } },
+      () => {
+        connection.reporting = false;
+        done();
+      },
+    );
   }
 
   private async admit(client: Client, username?: string, secret?: Buffer): Promise<boolean> {

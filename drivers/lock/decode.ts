@@ -6,7 +6,8 @@ export type FaultCause =
   | 'unknown-type'
   | 'invalid-field'
   | 'foreign-topic'
-  | 'foreign-subscription';
+  | 'foreign-subscription'
+  | 'bad-packet';
 
 /** Why a device's message cannot be used. `fields` names the fields at fault, if any. */
 export interface Fault {

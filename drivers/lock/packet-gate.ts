@@ -6,7 +6,11 @@ import { MAX_MESSAGE_BYTES } from './messages.ts';
 const PACKETS_PER_SLICE = 32;
 /** The longest topic, its length and a packet id, then one byte more than a message may have. */
 const MAX_PACKET_BODY = 65_535 + 4 + MAX_MESSAGE_BYTES + 1;
+/** Ample for a lock's CONNECT or SUBSCRIBE, and too small for thousands of topics. */
+const MAX_OTHER_BODY = 2048;
 const PUBLISH = 3;
+const SUBSCRIBE = 8;
+const UNSUBSCRIBE = 10;
 const NOTHING: Buffer = Buffer.alloc(0);
 
 /**
@@ -70,12 +74,15 @@ export class PacketGate extends Duplex {
     for (let count = 0; count < PACKETS_PER_SLICE; count++) {
       const header = readHeader(this.unread, end);
       if (!header) break;
-      if (header.bodyLength > MAX_PACKET_BODY) {
+      const type = this.unread.readUInt8(end) >> 4;
+      if (header.bodyLength > (type === PUBLISH ? MAX_PACKET_BODY : MAX_OTHER_BODY)) {
         if (end === 0) return this.takeOverlong(header);
         break;
       }
       if (header.bodyStart + header.bodyLength > this.unread.length) break;
       end = header.bodyStart + header.bodyLength;
+      // One of these can be hundreds of requests.
+      if (type === SUBSCRIBE || type === UNSUBSCRIBE) break;
     }
     return end > 0 ? this.cut(end) : undefined;
   }

@@ -163,12 +163,12 @@ export class OpenRecords {
 }
 
 function markOf(
-  { at, body: { event, correctedTs } }: EventEntry,
+  { at, body: { event, correctedTs, boltDrawn } }: EventEntry,
   commanded: boolean,
 ): Mark | undefined {
   const { type, seq, ts } = event;
   if (type === 'alarm' || type === 'refused') return undefined;
-  const mark: Mark = { seq, type, ts, correctedTs };
+  const mark: Mark = { seq, type, ts, correctedTs, boltDrawn };
   if (type === 'unlocked' || type === 'door-opened') mark.receivedAt = at;
   if (event.type === 'unlocked' && event.method === 'remote' && !commanded) mark.uncommanded = true;
   return mark;

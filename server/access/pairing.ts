@@ -1,9 +1,11 @@
+import { MAX_RANGES } from '../devices/ledger.ts';
 import { addNumber, covers, highest, type Range } from '../devices/ranges.ts';
 
-/** Past this many marks in one opening, the door movements in the middle are let go. */
+/** Past this many marks in an opening with no gap, the door movements in the middle are let go. */
 const MAX_MARKS_PER_OPENING = 64;
-/** Around a gap any movement may turn out to be an opening, so all are kept until this many are. */
-const MAX_MARKS_AROUND_GAPS = 4096;
+/** Past these the oldest are forgotten; their records stay. The ledger gives its gaps up sooner. */
+const MAX_MARKS = 4096;
+const MAX_TRAIL_RANGES = 2 * MAX_RANGES;
 
 /** One movement of bolt or door. `forced` is a `door-opened` that is known to have had no unlock. */
 export interface Mark {
@@ -16,6 +18,7 @@ export interface Mark {
   receivedAt?: number;
   recordId?: string;
   uncommanded?: true;
+  boltDrawn?: true;
 }
 
 /** The marks of one epoch of one lock that a later or a late event can still bear on, by number. */
@@ -49,30 +52,34 @@ export function note(trail: Trail, seq: number, mark: Mark | undefined) {
 export function pair({ received, marks }: Trail): Opening[] {
   const openings: Opening[] = [];
   let current: Opening | undefined;
-  /** The number after which the bolt is known to have been thrown; undefined while it is drawn. */
-  let lockedSince: number | undefined = 0;
+  /** Whether `current` still waits for its `locked`. */
+  let unlocked = false;
+  /** The latest number at which the bolt is known to have been thrown; 0 is the epoch's start. */
+  let lockedAt = 0;
 
   const begin = (kind: Opening['kind'], start: Mark) => {
     if (current) current.nextSeq = start.seq;
     current = { kind, start, doorOpened: kind === 'unlock' ? undefined : start, incomplete: false };
     openings.push(current);
-    lockedSince = kind === 'forced' ? start.seq : undefined;
+    unlocked = kind !== 'forced';
+    if (kind === 'forced') lockedAt = start.seq;
   };
+  // An epoch is taken to start locked, unless the lock said otherwise.
+  const wasLocked = (mark: Mark) =>
+    covers(received, lockedAt + 1, mark.seq) && !(lockedAt === 0 && mark.boltDrawn);
 
   for (const mark of marks) {
     if (mark.type === 'unlocked') begin('unlock', mark);
     else if (mark.type === 'forced') begin('forced', mark);
     else if (mark.type === 'locked') {
-      if (current && lockedSince === undefined) current.end = mark;
-      lockedSince = mark.seq;
+      if (current && unlocked) current.end = mark;
+      unlocked = false;
+      lockedAt = mark.seq;
     } else if (mark.type === 'door-opened') {
-      if (lockedSince !== undefined)
-        begin(covers(received, lockedSince + 1, mark.seq) ? 'forced' : 'unexplained', mark);
-      else if (current) {
+      if (current?.kind === 'unlock' && unlocked) {
         current.doorOpened ??= mark;
         current.doorClosed = undefined;
-        current.end = undefined;
-      }
+      } else begin(wasLocked(mark) ? 'forced' : 'unexplained', mark);
     } else if (current && !current.doorClosed) {
       current.doorClosed = mark;
       // An opening that had no unlock may get no lock either.
@@ -104,8 +111,7 @@ export function prune(trail: Trail, openings: Opening[]) {
       !unexplained && covers(trail.received, from, nextSeq ?? highest(trail.received));
     if (certain && nextSeq !== undefined) return;
     const marks = trail.marks.slice(first, index);
-    const mayThin = certain || trail.marks.length > MAX_MARKS_AROUND_GAPS;
-    kept.push(...(mayThin && marks.length > MAX_MARKS_PER_OPENING ? thin(marks) : marks));
+    kept.push(...(certain && marks.length > MAX_MARKS_PER_OPENING ? thin(marks) : marks));
   };
 
   consider(1, openings[0]?.start.seq, false);
@@ -113,7 +119,8 @@ export function prune(trail: Trail, openings: Opening[]) {
     if (kind === 'forced') start.type = 'forced';
     consider(start.seq, nextSeq, kind === 'unexplained');
   }
-  trail.marks = kept;
+  const forgotten = trail.received.splice(0, Math.max(0, trail.received.length - MAX_TRAIL_RANGES));
+  trail.marks = kept.slice(-MAX_MARKS).filter(({ seq }) => seq > highest(forgotten));
 }
 
 /** Keeps both ends, and the first and last `locked`, which is all that pairing needs of a long run. */

@@ -12,6 +12,8 @@ import type { Scope } from '../identity/scope.ts';
 import type { Actor } from '../journal/entries.ts';
 import type { EventEntry, OrderedBy } from './open-records.ts';
 
+const RETRY_MS = 5000;
+
 type Answer = Partial<Pick<Tables['commands'], 'status' | 'refusal' | 'answeredAt'>>;
 
 /** An unlock command from its sending to its end. Only the lock's own event confirms one. */
@@ -133,9 +135,10 @@ export class RemoteUnlock {
   private giveUpAfter(id: string, delayMs: number) {
     const cancel = this.core.clock.after(delayMs, () => {
       this.timers.delete(id);
-      this.giveUp(id).catch((err) =>
-        this.core.log.error({ err, id }, 'could not end an unanswered command'),
-      );
+      this.giveUp(id).catch((err) => {
+        this.core.log.error({ err, id }, 'could not end an unanswered command');
+        this.giveUpAfter(id, RETRY_MS);
+      });
     });
     this.timers.set(id, cancel);
   }

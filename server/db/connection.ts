@@ -43,7 +43,9 @@ export function withKysely(connection: Sqlite.Database): Db {
   // Kysely prepares every query anew, which costs more than running most of ours.
   const statements = new LRUCache<string, Sqlite.Statement>({
     max: 200,
-    memoMethod: (sql) => connection.prepare(sql),
+    // A plain `begin` fails at its first write, without waiting, if another program holds the file.
+    memoMethod: (sql) =>
+      connection.prepare(sql === 'begin' && !connection.readonly ? 'begin immediate' : sql),
   });
   const database: SqliteDatabase = {
     prepare: (sql) => statements.memo(sql),

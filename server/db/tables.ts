@@ -93,12 +93,14 @@ export interface Tables {
     lockState: string;
     doorState: string;
     stateAt: Time | null;
-    /** The newest event that the state reflects. */
+    /** The newest event that bolt and door reflect. */
     stateEpoch: number;
     stateSeq: number;
     lastSeenAt: Time | null;
     missingEvents: number;
     setAsideCount: number;
+    /** Its latest event came under a number that was already used. */
+    numbersReused: Bit;
   };
   lock_readings: {
     lockId: string;
@@ -124,6 +126,8 @@ export interface Tables {
     firmware: string | null;
     clockSkewS: number | null;
     clockWrong: Bit | null;
+    /** JSON: for each condition that alarms set, the [epoch, seq] that its value reflects. */
+    asOf: string;
   };
   event_ledgers: EpochDocument;
   event_gaps: {
@@ -138,6 +142,7 @@ export interface Tables {
   set_aside_messages: {
     id: string;
     lockId: string;
+    siteId: string;
     /** Its place among all the messages ever set aside from this lock, from 1. */
     number: number;
     receivedAt: Time;

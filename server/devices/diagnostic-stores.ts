@@ -3,23 +3,22 @@ import { eventGaps, setAsideMessages } from '../contract/resources/diagnostics.t
 import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 
-/** Rows about a lock are seen by whoever sees that lock. */
-function aboutLock(table: 'set_aside_messages' | 'event_gaps') {
+function aboutLock(table: 'set_aside_messages' | 'event_gaps', siteColumn: string) {
   return {
     table,
     local: true,
     joins: [
       ['locks', 'locks.id', `${table}.lockId`],
-      ['sites', 'sites.id', 'locks.siteId'],
+      ['sites', 'sites.id', siteColumn],
     ],
-    columns: { deviceNo: 'locks.deviceNo', siteId: 'locks.siteId', siteName: 'sites.name' },
+    columns: { deviceNo: 'locks.deviceNo', siteId: siteColumn, siteName: 'sites.name' },
     search: ['deviceNo', 'siteName'],
-    inScope: (scope) => siteInScope(scope, 'locks.siteId'),
+    inScope: (scope) => siteInScope(scope, siteColumn),
   } satisfies Omit<ResourceStore, 'resource'>;
 }
 
 export function setAsideStore(): ResourceStore {
-  const base = aboutLock('set_aside_messages');
+  const base = aboutLock('set_aside_messages', 'set_aside_messages.siteId');
   return {
     ...base,
     resource: setAsideMessages,
@@ -30,7 +29,7 @@ export function setAsideStore(): ResourceStore {
 }
 
 export function gapStore(): ResourceStore {
-  const base = aboutLock('event_gaps');
+  const base = aboutLock('event_gaps', 'locks.siteId');
   const count = sql`(${sql.ref('event_gaps.toSeq')} - ${sql.ref('event_gaps.fromSeq')} + 1)`;
   return { ...base, resource: eventGaps, columns: { ...base.columns, count } };
 }

@@ -3,6 +3,7 @@ import type { Core } from '../core.ts';
 import { gapStore, setAsideStore } from './diagnostic-stores.ts';
 import { Ingest } from './ingest.ts';
 import { LockLinks } from './lock-links.ts';
+import { LockReadings } from './lock-readings.ts';
 import { LockStates } from './lock-states.ts';
 import { lockStore } from './lock-store.ts';
 import { deviceRoutes } from './routes.ts';
@@ -10,15 +11,25 @@ import { deviceRoutes } from './routes.ts';
 /** Locks: their rows, their connections, and what they report. */
 export function createDevices(core: Core, signer: Signer) {
   const states = new LockStates();
-  const links = new LockLinks(core, signer, new Ingest(core, states));
-  const locks = lockStore(states, links);
+  const readings = new LockReadings();
+  const ingest = new Ingest(core, states, readings);
+  const links = new LockLinks(core, signer, ingest);
+  const locks = lockStore(states, readings, links);
+  const endAllLinks = () => core.writes.run((tx) => ingest.endAllLinks(tx));
   return {
     links,
     stores: [locks, setAsideStore(), gapStore()],
     routes: deviceRoutes(core, locks, links, signer),
     async start() {
-      await core.writes.run((tx) => states.markAllOffline(tx));
+      await endAllLinks();
       await links.start();
+    },
+    async stop() {
+      await links.stop();
+      await core.writes.settled();
+      await endAllLinks().catch((err) =>
+        core.log.error({ err }, 'could not mark the locks offline'),
+      );
     },
   };
 }

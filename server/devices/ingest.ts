@@ -8,8 +8,14 @@ import type { Tx } from '../db/write-queue.ts';
 import type { Entry } from '../journal/entries.ts';
 import { admit, type Gap, gapsOf } from './ledger.ts';
 import { type LedgerBatch, Ledgers } from './ledger-store.ts';
-import { LockReadings, takeAlarm, takeReadings } from './lock-readings.ts';
-import { applyEvent, applyStatus, type LockStates, type TrackedLock } from './lock-states.ts';
+import { type LockReadings, takeAlarm, takeReadings } from './lock-readings.ts';
+import {
+  applyEvent,
+  applyStatus,
+  isAfter,
+  type LockStates,
+  type TrackedLock,
+} from './lock-states.ts';
 import { type SetAsideMessage, setAside, storeSetAside, type Unusable } from './set-aside.ts';
 
 export interface LockIdentity {
@@ -32,17 +38,37 @@ export type Arrival = { lock: LockIdentity; at: number } & (
     }
 );
 
+const LOCKS_PER_STATEMENT = 1000;
+
 type Of<Kind extends Arrival['kind']> = Extract<Arrival, { kind: Kind }>;
 
 /** Turns batches of arrivals into state, journal entries and their effects, in one transaction. */
 export class Ingest {
   private readonly ledgers = new Ledgers();
-  private readonly readings = new LockReadings();
 
   constructor(
     private readonly core: Core,
     private readonly states: LockStates,
+    private readonly readings: LockReadings,
   ) {}
+
+  /** No connection outlives the process. Bolt and door keep their last known state and its age. */
+  async endAllLinks(tx: Tx) {
+    const at = this.core.clock.now();
+    const online = await tx.db
+      .selectFrom('locks')
+      .innerJoin('lock_states', 'lock_states.lockId', 'locks.id')
+      .select(['id', 'deviceNo'])
+      .where('online', '=', 1)
+      .execute();
+    while (online.length > 0) {
+      const some = online.splice(0, LOCKS_PER_STATEMENT);
+      await this.apply(
+        tx,
+        some.map((lock) => ({ kind: 'link', lock, at, online: false })),
+      );
+    }
+  }
 
   async apply(tx: Tx, arrivals: Arrival[]) {
     const lockIds = new Set<string>();
@@ -107,7 +133,7 @@ class Batch {
       case 'event':
         return this.takeEvent(tracked, arrival);
       case 'unusable':
-        this.setAside.push(setAside(tracked.state, arrival.message, arrival.at));
+        this.setAside.push(setAside(tracked, arrival.message, arrival.at));
     }
   }
 
@@ -130,25 +156,30 @@ class Batch {
   }
 
   private takeEvent(
-    { state, siteId }: TrackedLock,
+    tracked: TrackedLock,
     { lock, at, event, correctedTs, topic, payload }: Of<'event'>,
   ) {
+    const { state, siteId } = tracked;
     const admission = admit(this.ledgers.of(lock.id, event.epoch), event);
     if (admission === 'repeat') return;
     const { id: lockId, deviceNo } = lock;
+    state.numbersReused = bit(admission === 'number-reused');
     if (admission !== 'new') {
-      this.setAside.push(setAside(state, { cause: admission, topic, payload }, at));
+      this.setAside.push(setAside(tracked, { cause: admission, topic, payload }, at));
       const body = { lockId, deviceNo, siteId, event, cause: admission };
       this.entries.push({ type: 'lock.event-set-aside', at, body });
       return;
     }
-    if (applyEvent(state, event, at) && event.type === 'alarm')
-      takeAlarm(this.readingsOf(lockId), event);
+    const isCurrent = isAfter(event, [state.stateEpoch, state.stateSeq]);
+    const boltDrawn =
+      (event.type === 'door-opened' && isCurrent && state.lockState === 'unlocked') || undefined;
+    applyEvent(state, event, at);
+    if (event.type === 'alarm') takeAlarm(this.readingsOf(lockId), event);
     const epochEnded = event.epoch < state.stateEpoch || undefined;
     this.entries.push({
       type: 'lock.event',
       at,
-      body: { lockId, deviceNo, siteId, event, correctedTs, epochEnded },
+      body: { lockId, deviceNo, siteId, event, correctedTs, epochEnded, boltDrawn },
     });
   }
 }

@@ -2,7 +2,7 @@ import { bulkWriter } from '../db/bulk-write.ts';
 import { EpochDocuments, epochKey } from '../db/epoch-documents.ts';
 import { bit, type Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
-import { blankLedger, type Gap, gapsOf, type Ledger } from './ledger.ts';
+import { blankLedger, type Gap, gapsOf, giveUpOldGaps, type Ledger } from './ledger.ts';
 
 interface Opened {
   lockId: string;
@@ -47,6 +47,9 @@ export class Ledgers {
     const filledIds: string[] = [];
     for (const [key, { lockId, epoch, ledger, gapsBefore }] of opened) {
       const gaps = gapsOf(ledger);
+      giveUpOldGaps(ledger);
+      // Their rows stay as they are written now, since no later batch will see these gaps.
+      for (const gap of gaps) gap.lost ||= gap.to <= (ledger.givenUpTo ?? 0);
       if (gaps.length === 0 && gapsBefore.length === 0) continue;
       missingChange.set(lockId, (missingChange.get(lockId) ?? 0) + size(gaps) - size(gapsBefore));
 

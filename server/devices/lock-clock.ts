@@ -2,11 +2,14 @@ import type { LockEvent, Status } from '../../drivers/lock/messages.ts';
 
 /** A lock's clock counts as wrong when it is further than this from the appliance's. */
 export const CLOCK_TOLERANCE_MS = 30_000;
+/** It is set well before that, because a lock without an uptime counter judges expiry by it. */
+const SET_BEYOND_MS = 3000;
+const SET_EVERY_MS = 10_000;
 /** With nothing known of a lock's clock, only times beyond these bounds are disbelieved. */
-export const EARLIEST_CREDIBLE = Date.UTC(2020, 0);
+const EARLIEST_CREDIBLE = Date.UTC(2020, 0);
 const CREDIBLY_AHEAD_MS = 10 * 60_000;
-/** Far more than any crystal drifts. */
-const UPTIME_DRIFT = 1.001;
+/** A status later than its uptime explains, by this much, was held up. Less is drift. */
+const HELD_UP_MS = { least: 5000, most: 3 * 60_000 };
 
 /** One instant on both of the appliance's clocks. */
 export interface Moment {
@@ -14,50 +17,72 @@ export interface Moment {
   elapsed: number;
 }
 
-interface Uptime {
-  boot: string;
-  uptimeMs: number;
-  /** When the status that said so arrived, and the best guess at when it was made (both elapsed). */
+interface Observation {
+  status: Pick<Status, 'ts' | 'boot' | 'uptimeMs'>;
+  /** When the status arrived, and the best guess at when it was made (both elapsed). */
   arrived: number;
   made: number;
 }
 
+interface Deadline {
+  expiresAt: number;
+  boot?: string;
+  notAfterUptimeMs?: number;
+}
+
 /** What the appliance has learnt of one lock's sense of time from its status messages. */
 export class LockClock {
-  /** How far the lock's clock is ahead; undefined until it has sent a status. */
-  skewMs: number | undefined;
-  private uptime: Uptime | undefined;
-
-  get isWrong(): boolean {
-    return Math.abs(this.skewMs ?? 0) > CLOCK_TOLERANCE_MS;
-  }
+  /** How far the lock's clock is ahead. */
+  skewMs = 0;
+  private latest: Observation | undefined;
+  private lastSet: { boot: Status['boot']; elapsed: number } | undefined;
 
   observe({ ts, boot, uptimeMs }: Status, at: Moment) {
-    let made = at.elapsed;
-    const earlier = this.uptime;
-    this.uptime = undefined;
-    if (boot && typeof uptimeMs === 'number') {
-      // A status that a stalled link held up would otherwise pass for a slow clock.
-      if (earlier?.boot === boot && uptimeMs >= earlier.uptimeMs) {
-        made = Math.min(made, earlier.made + (uptimeMs - earlier.uptimeMs) * UPTIME_DRIFT);
-      }
-      this.uptime = { boot, uptimeMs, arrived: at.elapsed, made };
-    }
-    this.skewMs = Math.round(ts - (at.now - (at.elapsed - made)));
+    const status = { ts, boot, uptimeMs };
+    const seenMs = ts - at.now;
+    // A status that a stalled link held up would otherwise pass for a slow clock.
+    const lateMs = at.elapsed - (this.elapsedAt(status) ?? at.elapsed);
+    const heldUp =
+      lateMs > HELD_UP_MS.least &&
+      lateMs < HELD_UP_MS.most &&
+      Math.abs(seenMs + lateMs) < Math.abs(seenMs);
+    const delayMs = heldUp ? lateMs : 0;
+    this.latest = { status, arrived: at.elapsed, made: at.elapsed - delayMs };
+    this.skewMs = Math.round(seenMs + delayMs);
+  }
+
+  /** Whether to answer the status just observed with the time. Saying yes counts as doing it. */
+  claimTimeSet({ boot, timeTrusted }: Status, at: Moment): boolean {
+    const needed = Math.abs(this.skewMs) > SET_BEYOND_MS || timeTrusted === false;
+    // A lock answers a time-set with a status, so one that cannot be set would start a loop.
+    const justSet =
+      this.lastSet &&
+      this.lastSet.boot === boot &&
+      at.elapsed - this.lastSet.elapsed < SET_EVERY_MS;
+    if (!needed || justSet || at.now < EARLIEST_CREDIBLE) return false;
+    this.lastSet = { boot, elapsed: at.elapsed };
+    return true;
   }
 
   /**
-   * The end of a command's life on the lock's own uptime counter. Counting from the status's
-   * arrival can only make it too early, which is the safe side.
+   * The end of a command's life in the lock's own terms: on its uptime counter if it has one, or
+   * else brought forward by as much as its clock is slow. Counting from the status's arrival can
+   * only make either too early, which is the safe side.
    */
-  deadline(at: Moment, lifeMs: number): { boot: string; notAfterUptimeMs: number } | undefined {
-    if (!this.uptime) return undefined;
-    const { boot, uptimeMs, arrived } = this.uptime;
-    return { boot, notAfterUptimeMs: Math.floor(uptimeMs + (at.elapsed - arrived) + lifeMs) };
+  deadline(at: Moment, lifeMs: number): Deadline {
+    const expiresAt = at.now + lifeMs;
+    if (!this.latest) return { expiresAt };
+    const { ts, boot, uptimeMs } = this.latest.status;
+    const untilEndMs = Math.floor(at.elapsed - this.latest.arrived + lifeMs);
+    if (boot && typeof uptimeMs === 'number')
+      return { expiresAt, boot, notAfterUptimeMs: uptimeMs + untilEndMs };
+    return { expiresAt: ts + untilEndMs < expiresAt - SET_BEYOND_MS ? ts + untilEndMs : expiresAt };
   }
 
   /** When the event really happened, or undefined when its own time can stand. */
   correct(event: LockEvent, at: Moment): number | undefined {
+    // The appliance's own clock may be the one that is lost in the past.
+    if (at.now < EARLIEST_CREDIBLE) return undefined;
     const estimate = this.estimate(event, at);
     if (
       estimate !== undefined &&
@@ -66,17 +91,28 @@ export class LockClock {
     ) {
       return Math.abs(estimate - event.ts) > CLOCK_TOLERANCE_MS ? Math.round(estimate) : undefined;
     }
-    // The appliance's own clock may be the one that is lost in the past.
-    if (at.now < EARLIEST_CREDIBLE) return undefined;
     return event.ts < EARLIEST_CREDIBLE || event.ts > at.now + CREDIBLY_AHEAD_MS
       ? at.now
       : undefined;
   }
 
-  private estimate({ ts, boot, uptimeMs }: LockEvent, at: Moment): number | undefined {
-    if (this.uptime && this.uptime.boot === boot && typeof uptimeMs === 'number') {
-      return at.now - (at.elapsed - this.uptime.made) + (uptimeMs - this.uptime.uptimeMs);
-    }
-    return this.isWrong ? ts - (this.skewMs ?? 0) : undefined;
+  private estimate(event: LockEvent, at: Moment): number | undefined {
+    const elapsed = this.elapsedAt(event);
+    if (elapsed !== undefined) return at.now - (at.elapsed - elapsed);
+    // A restart may be what upset the clock, so its skew says nothing of an earlier boot.
+    const otherBoot =
+      event.boot && this.latest?.status.boot && event.boot !== this.latest.status.boot;
+    return !otherBoot && Math.abs(this.skewMs) > CLOCK_TOLERANCE_MS
+      ? event.ts - this.skewMs
+      : undefined;
+  }
+
+  /** When this uptime was reached, if it is of the same boot as the latest status. */
+  private elapsedAt({ boot, uptimeMs }: Pick<Status, 'boot' | 'uptimeMs'>): number | undefined {
+    if (!this.latest || !boot || boot !== this.latest.status.boot) return undefined;
+    const known = this.latest.status.uptimeMs;
+    return typeof uptimeMs === 'number' && typeof known === 'number'
+      ? this.latest.made + (uptimeMs - known)
+      : undefined;
   }
 }

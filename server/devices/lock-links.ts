@@ -7,7 +7,7 @@ import type { Core } from '../core.ts';
 import { secretMatches } from '../system/secrets.ts';
 import type { Arrival, Ingest, LockIdentity } from './ingest.ts';
 import type { Gap } from './ledger.ts';
-import { EARLIEST_CREDIBLE, LockClock, type Moment } from './lock-clock.ts';
+import { LockClock, type Moment } from './lock-clock.ts';
 
 /** A connection that stays silent this long, or for three heartbeats if longer, is dead. */
 export const HEARTBEAT_TIMEOUT_MS = 3 * 60_000;
@@ -31,6 +31,7 @@ export class LockLinks {
   private readonly links = new Map<string, Link>();
   /** By lock id. It outlives a connection, since a command can come before the next one's status. */
   private readonly clocks = new Map<string, LockClock>();
+  private readonly unstored = new Map<string, LockIdentity>();
   private readonly refusalsLogged = new LRUCache<string, number>({ max: 1000 });
   private readonly submit: (arrival: Arrival, done: (error?: Error) => void) => void;
   private stopSweeping: Cancel | undefined;
@@ -52,7 +53,7 @@ export class LockLinks {
 
   async start() {
     await this.broker.start();
-    this.stopSweeping = every(this.core.clock, SWEEP_MS, () => this.dropSilent());
+    this.stopSweeping = every(this.core.clock, SWEEP_MS, () => this.sweep());
   }
 
   async stop() {
@@ -66,9 +67,13 @@ export class LockLinks {
 
   /** Signs an unlock that is good for `lifeMs`, and sends it now or never. */
   sendUnlock({ id: lockId, deviceNo }: LockIdentity, commandId: string, lifeMs: number) {
-    const at = this.moment();
-    const deadline = this.clocks.get(lockId)?.deadline(at, lifeMs);
-    this.send({ type: 'unlock', deviceNo, id: commandId, expiresAt: at.now + lifeMs, ...deadline });
+    const clock = this.clocks.get(lockId) ?? new LockClock();
+    this.send({
+      type: 'unlock',
+      deviceNo,
+      id: commandId,
+      ...clock.deadline(this.moment(), lifeMs),
+    });
   }
 
   /** For a lock that was deleted or given a new secret. */
@@ -107,17 +112,26 @@ export class LockLinks {
   private setOnline(link: Link, online: boolean) {
     if (online) this.links.set(link.deviceNo, link);
     else this.links.delete(link.deviceNo);
-    this.store({ kind: 'link', lock: link, at: this.core.clock.now(), online });
+    this.storeLink(link);
   }
 
-  private store(arrival: Arrival, done?: (error?: Error) => void) {
+  /** No device will send this again, so a failed write is tried again at the next sweep. */
+  private storeLink(lock: LockIdentity) {
+    const online = this.links.get(lock.deviceNo)?.id === lock.id;
+    this.store({ kind: 'link', lock, at: this.core.clock.now(), online }, (error) => {
+      if (error) this.unstored.set(lock.id, lock);
+      else this.unstored.delete(lock.id);
+    });
+  }
+
+  private store(arrival: Arrival, done: (error?: Error) => void) {
     this.submit(arrival, (err) => {
       if (err)
         this.core.log.error(
           { err, deviceNo: arrival.lock.deviceNo },
           'not stored, so not acknowledged',
         );
-      done?.(err);
+      done(err);
     });
   }
 
@@ -143,7 +157,7 @@ export class LockLinks {
     }
     this.noteStatus(lock, message, moment);
     const onGaps = (epoch: number, gaps: Gap[]) => this.askAgain(lock, epoch, gaps);
-    return { kind: 'status', lock, at, status: message, skewMs: lock.clock.skewMs ?? 0, onGaps };
+    return { kind: 'status', lock, at, status: message, skewMs: lock.clock.skewMs, onGaps };
   }
 
   private noteStatus(link: Link, status: Status, at: Moment) {
@@ -152,11 +166,7 @@ export class LockLinks {
       (status.heartbeatS ?? 0) * 1000 * MISSED_HEARTBEATS,
     );
     link.clock.observe(status, at);
-    if (
-      status.nonce &&
-      at.now >= EARLIEST_CREDIBLE &&
-      (link.clock.isWrong || status.timeTrusted === false)
-    ) {
+    if (status.nonce && this.canReach(link.deviceNo) && link.clock.claimTimeSet(status, at)) {
       this.send({ type: 'time', deviceNo: link.deviceNo, nonce: status.nonce, now: at.now });
     }
   }
@@ -171,7 +181,8 @@ export class LockLinks {
     this.send({ type: 'resend', deviceNo: link.deviceNo, epoch, ranges });
   }
 
-  private dropSilent() {
+  private sweep() {
+    for (const lock of this.unstored.values()) this.storeLink(lock);
     const now = this.core.clock.elapsed();
     for (const link of this.links.values()) {
       if (now - link.heardAt > link.timeoutMs) this.broker.disconnect(link.deviceNo);

@@ -4,6 +4,7 @@ import { bit, type Tables } from '../db/tables.ts';
 import { WriteCache } from '../db/write-cache.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { CLOCK_TOLERANCE_MS } from './lock-clock.ts';
+import { isAfter, type Place } from './lock-states.ts';
 
 type StoredReadings = Tables['lock_readings'];
 
@@ -29,17 +30,24 @@ const UNKNOWN = {
   firmware: null,
   clockSkewS: null,
   clockWrong: null,
+  asOf: '{}',
 } as const;
 
-/** The reading that each alarm sets, when raised and when cleared. */
-const ALARM_READINGS = new Map<string, (active: boolean) => Partial<StoredReadings>>([
-  ['flood', (active) => ({ flood: bit(active) })],
-  ['smoke', (active) => ({ smoke: bit(active) })],
-  ['box-open', (active) => ({ box: active ? 'open' : 'closed' })],
-  ['power-lost', (active) => ({ power: active ? 'off' : 'on' })],
-  ['high-temperature', (active) => ({ temperatureStatus: active ? 'high' : 'normal' })],
-  ['low-temperature', (active) => ({ temperatureStatus: active ? 'low' : 'normal' })],
+const CONDITIONS = ['flood', 'smoke', 'box', 'power', 'temperatureStatus'] as const;
+type Condition = (typeof CONDITIONS)[number];
+
+/** The condition that each alarm sets, and its values when raised and when cleared. */
+const ALARMS = new Map<string, [Condition, raised: string | 1, cleared: string | 0]>([
+  ['flood', ['flood', 1, 0]],
+  ['smoke', ['smoke', 1, 0]],
+  ['box-open', ['box', 'open', 'closed']],
+  ['power-lost', ['power', 'off', 'on']],
+  ['high-temperature', ['temperatureStatus', 'high', 'normal']],
+  ['low-temperature', ['temperatureStatus', 'low', 'normal']],
 ]);
+
+const placesOf = (stored: StoredReadings): Partial<Record<Condition, Place>> =>
+  JSON.parse(stored.asOf);
 
 const flag = (value: boolean | null | undefined) =>
   typeof value === 'boolean' ? bit(value) : null;
@@ -55,7 +63,7 @@ export function takeReadings(
   receivedAt: number,
   skewMs: number,
 ) {
-  const taken: Omit<StoredReadings, 'lockId'> = {
+  const taken: Omit<StoredReadings, 'lockId' | 'asOf'> = {
     readingsAt: receivedAt,
     battery: status.battery ?? null,
     temperature: status.temperature ?? null,
@@ -80,10 +88,26 @@ export function takeReadings(
     power: status.power ?? stored.power,
   };
   Object.assign(stored, taken);
+
+  // Only what the status reports is spared from the backlog of alarms that follows it.
+  if (!status.epoch || typeof status.lastSeq !== 'number') return;
+  const places = placesOf(stored);
+  for (const condition of CONDITIONS) {
+    if ((status[condition] ?? null) !== null) places[condition] = [status.epoch, status.lastSeq];
+  }
+  stored.asOf = JSON.stringify(places);
 }
 
+/** Changes nothing if something newer is known of the alarm's condition. */
 export function takeAlarm(stored: StoredReadings, event: Extract<LockEvent, { type: 'alarm' }>) {
-  Object.assign(stored, ALARM_READINGS.get(event.alarm)?.(event.active));
+  const [condition, raised, cleared] = ALARMS.get(event.alarm) ?? [];
+  const places = placesOf(stored);
+  if (!condition || !isAfter(event, places[condition] ?? [0, 0])) return;
+  places[condition] = [event.epoch, event.seq];
+  Object.assign(stored, {
+    [condition]: event.active ? raised : cleared,
+    asOf: JSON.stringify(places),
+  });
 }
 
 /** The stored sensor readings of every lock. */
@@ -112,5 +136,10 @@ export class LockReadings {
 
   save(tx: Tx, readings: StoredReadings[]) {
     return this.write(tx.db, readings);
+  }
+
+  async clear(tx: Tx, lockId: string) {
+    await tx.db.deleteFrom('lock_readings').where('lockId', '=', lockId).execute();
+    this.cache.forget(lockId);
   }
 }

@@ -22,6 +22,7 @@ const UNHEARD = {
   lastSeenAt: null,
   missingEvents: 0,
   setAsideCount: 0,
+  numbersReused: 0,
 } as const;
 
 const STATE_AFTER: Partial<Record<LockEvent['type'], Partial<LockState>>> = {
@@ -42,17 +43,22 @@ export function applyStatus(state: LockState, status: Status, receivedAt: number
   }
 }
 
-/** Returns false, changing nothing, for an event older than the state. */
-export function applyEvent(state: LockState, event: LockEvent, receivedAt: number): boolean {
-  const newer =
-    event.epoch === state.stateEpoch ? event.seq > state.stateSeq : event.epoch > state.stateEpoch;
-  if (!newer) return false;
-  state.stateEpoch = event.epoch;
-  state.stateSeq = event.seq;
+/** An event's place in its lock's history. */
+export type Place = [epoch: number, seq: number];
+
+export function isAfter({ epoch, seq }: LockEvent, [knownEpoch, knownSeq]: Place): boolean {
+  return epoch === knownEpoch ? seq > knownSeq : epoch > knownEpoch;
+}
+
+/** Changes nothing for an event older than the state, or one that says nothing of bolt or door. */
+export function applyEvent(state: LockState, event: LockEvent, receivedAt: number) {
   const jammed = event.type === 'alarm' && event.alarm === 'jam' && event.active;
   const change = jammed ? { lockState: 'jammed' } : STATE_AFTER[event.type];
-  if (change) Object.assign(state, change, { stateAt: receivedAt });
-  return true;
+  if (!change || !isAfter(event, [state.stateEpoch, state.stateSeq])) return;
+  Object.assign(state, change);
+  state.stateAt = receivedAt;
+  state.stateEpoch = event.epoch;
+  state.stateSeq = event.seq;
 }
 
 /** The stored link, bolt and door state of every lock. */
@@ -95,8 +101,13 @@ export class LockStates {
     this.cache.forget(lockId);
   }
 
-  /** No connection outlives the process. Bolt and door keep their last known state and its age. */
-  async markAllOffline(tx: Tx) {
-    await tx.db.updateTable('lock_states').set({ online: 0 }).where('online', '=', 1).execute();
+  /** For a deleted lock: if it is added again, what it last said is no longer its state. */
+  async clear(tx: Tx, lockId: string) {
+    const { lockState, doorState, stateAt, lastSeenAt } = UNHEARD;
+    await tx.db
+      .updateTable('lock_states')
+      .set({ lockState, doorState, stateAt, lastSeenAt })
+      .where('lockId', '=', lockId)
+      .execute();
   }
 }

@@ -5,6 +5,7 @@ import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { hashSecret, newSecret } from '../system/secrets.ts';
 import type { LockLinks } from './lock-links.ts';
+import type { LockReadings } from './lock-readings.ts';
 import type { LockStates } from './lock-states.ts';
 
 /** A lock has no state row until it is first heard from. */
@@ -16,11 +17,16 @@ const reading = (column: string) => sql.ref(`lock_readings.${column}`);
 const abnormal = sql`case
   when ${sql.ref('lock_states.lockState')} = 'jammed' or ${reading('flood')} = 1 or ${reading('smoke')} = 1
     or ${reading('box')} = 'open' or ${reading('power')} = 'off' or ${reading('builtInPower')} = 'empty'
-    or ${reading('temperatureStatus')} in ('high', 'low') then 1
+    or ${reading('temperatureStatus')} in ('high', 'low')
+    or ${sql.ref('lock_states.numbersReused')} = 1 then 1
   when ${sql.ref('lock_states.stateAt')} is not null then 0 end`;
 
-export function lockStore(states: LockStates, links: LockLinks): ResourceStore {
-  const readings = Object.keys({ ...lockReadingFields, ...lockHealthFields });
+export function lockStore(
+  states: LockStates,
+  readings: LockReadings,
+  links: LockLinks,
+): ResourceStore {
+  const reported = Object.keys({ ...lockReadingFields, ...lockHealthFields });
   return {
     resource: locks,
     table: 'locks',
@@ -31,7 +37,7 @@ export function lockStore(states: LockStates, links: LockLinks): ResourceStore {
       ['lock_readings', 'lock_readings.lockId', 'locks.id'],
     ],
     columns: {
-      ...Object.fromEntries(readings.map((name) => [name, reading(name)])),
+      ...Object.fromEntries(reported.map((name) => [name, reading(name)])),
       siteName: 'sites.name',
       siteCode: 'sites.code',
       districtId: 'sites.districtId',
@@ -43,6 +49,8 @@ export function lockStore(states: LockStates, links: LockLinks): ResourceStore {
       lastSeenAt: 'lock_states.lastSeenAt',
       missingEvents: stateOr('missingEvents', 0),
       setAsideCount: stateOr('setAsideCount', 0),
+      numbersReused: 'lock_states.numbersReused',
+      epoch: sql`nullif(${sql.ref('lock_states.stateEpoch')}, 0)`,
       abnormal,
     },
     search: ['deviceNo', 'name', 'siteName', 'siteCode', 'sim', 'imei'],
@@ -55,10 +63,12 @@ export function lockStore(states: LockStates, links: LockLinks): ResourceStore {
         const secret = newSecret();
         return { columns: { secretHash: hashSecret(secret) }, shownOnce: { secret } };
       },
-      written(tx, action, { id, deviceNo }) {
+      async written(tx, action, { id, deviceNo }) {
         states.forget(id);
-        if (action === 'deleted')
-          tx.afterCommit(() => links.disconnect({ id, deviceNo: String(deviceNo) }));
+        if (action !== 'deleted') return;
+        await states.clear(tx, id);
+        await readings.clear(tx, id);
+        tx.afterCommit(() => links.disconnect({ id, deviceNo: String(deviceNo) }));
       },
     },
   };

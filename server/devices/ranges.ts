@@ -18,11 +18,6 @@ export function covers(ranges: readonly Range[], from: number, to = from): boole
   return range !== undefined && range[0] <= from && to <= range[1];
 }
 
-/** Whether adding `number` would start a range of its own. */
-export function standsAlone(ranges: readonly Range[], number: number): boolean {
-  return !covers(ranges, number - 1) && !covers(ranges, number + 1);
-}
-
 export function addNumber(ranges: Range[], number: number) {
   const index = locate(ranges, number - 1);
   const range = ranges[index];

@@ -3,7 +3,7 @@ import { bulkWriter } from '../db/bulk-write.ts';
 import { newId } from '../db/ids.ts';
 import type { Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
-import type { LockState } from './lock-states.ts';
+import type { TrackedLock } from './lock-states.ts';
 
 /** Every message is counted; only the latest of each lock are kept, so none can fill the disk. */
 const KEPT_PER_LOCK = 100;
@@ -23,11 +23,16 @@ export interface Unusable {
 const printable = (text: string) => text.replace(/(?![\n\t])\p{Cc}/gu, '\ufffd');
 
 /** Counts the message against its lock and returns the row to store. */
-export function setAside(state: LockState, message: Unusable, receivedAt: number): SetAsideMessage {
+export function setAside(
+  { state, siteId }: TrackedLock,
+  message: Unusable,
+  receivedAt: number,
+): SetAsideMessage {
   const cut = message.payload.length > KEPT_PAYLOAD_BYTES;
   return {
     id: newId(),
     lockId: state.lockId,
+    siteId,
     number: ++state.setAsideCount,
     receivedAt,
     cause: message.cause,

@@ -36,6 +36,8 @@ export interface EntryBodies {
     correctedTs?: number;
     /** Present when the lock has since restarted its numbering. */
     epochEnded?: true;
+    /** Present when the door opened while the lock was last known to be unlocked. */
+    boltDrawn?: true;
   };
   /** A well-formed event whose number could not be accepted. */
   'lock.event-set-aside': AboutLock & { event: LockEvent; cause: string };

@@ -36,5 +36,5 @@ export interface WriteRules {
   checkEdit?(tx: Tx, row: Row, changes: Values): Promise<void>;
   /** Says what uses the row, if anything does, which refuses its deletion. */
   usedBy?(tx: Tx, row: Row): Promise<Text | undefined>;
-  written?(tx: Tx, action: 'created' | 'updated' | 'deleted', row: Row): void;
+  written?(tx: Tx, action: 'created' | 'updated' | 'deleted', row: Row): Promise<void>;
 }

@@ -179,7 +179,7 @@ export class ResourceWriter {
       { type: `row.${action}`, body, actor, personal: part(true) },
     ]);
     this.core.changes.changed(tx, name, [row.id]);
-    store.rules?.written?.(tx, action, row);
+    await store.rules?.written?.(tx, action, row);
   }
 }
 

@@ -90,6 +90,36 @@ test('every forced opening after a gap gets its record once the gap is filled', 
   ).toHaveLength(100);
 });
 
+test('each opening of the door after a gap has a record of its own, flagged once the gap is explained', async () => {
+  const { device, records } = await setUp();
+  const types = [
+    'unlocked',
+    'locked',
+    undefined,
+    ...Array(50).fill(['door-opened', 'door-closed']).flat(),
+  ];
+  for (const [index, type] of types.entries()) if (type) await device.event(index + 1, type);
+  expect((await records()).filter(({ type }) => type === 'unexplained')).toHaveLength(50);
+  await device.event(3, 'alarm', { alarm: 'tilt', active: true });
+  expect((await records()).map(({ type }) => type)).toEqual([
+    'unlock',
+    ...Array(50).fill('forced'),
+  ]);
+});
+
+test.each([
+  ['unlocked', false],
+  ['locked', true],
+])(
+  'a door that opens first thing in an epoch, on a lock last known as %s, has illegal %s',
+  async (lock, illegal) => {
+    const { device, records } = await setUp();
+    await device.status({ lock });
+    await device.event(1, 'door-opened');
+    expect(await records()).toMatchObject([{ illegal }]);
+  },
+);
+
 test('records cannot be made, edited or deleted, and outlive their lock and their site', async () => {
   const { admin, device, lock, records } = await setUp();
   await device.event(1, 'unlocked');

@@ -91,6 +91,44 @@ test('a lock can neither speak for another, nor command it, nor listen to it', a
   ]);
 });
 
+test('a deleted lock that is added again elsewhere brings neither its old state nor its old messages', async () => {
+  const { addUser, admin, lock, neighbour, plainLock } = await setUp();
+  const device = await plainLock(lock);
+  await device.status({ lock: 'unlocked', battery: 5 });
+  await device.publish('junk');
+  await admin.remove(`/locks/${lock.id}`);
+  const other = await addUser({ dataScope: 'sites', siteIds: [neighbour.siteId] });
+  expect(await other.addLock({ deviceNo: lock.deviceNo, siteId: neighbour.siteId })).toMatchObject({
+    lockState: 'unknown',
+    battery: null,
+    lastSeenAt: null,
+  });
+  expect(await other.list('/set-aside-messages')).toEqual([]);
+});
+
+test('a subscription to a hundred foreign topics is one fault', async () => {
+  const { admin, lock, plainLock } = await setUp();
+  const topics = Array.from({ length: 100 }, (_, index) => `t/${index}`);
+  await expect((await plainLock(lock)).client.subscribeAsync(topics)).rejects.toThrow();
+  expect(await admin.list('/set-aside-messages')).toHaveLength(1);
+});
+
+test.each([
+  ['publishes to a wildcard', (client) => client.publish('a/#', '{}', { qos: 1 })],
+  [
+    'subscribes to 9,000 topics',
+    (client) => client.subscribe(Array.from({ length: 9000 }, (_, index) => `t/${index}`)),
+  ],
+])('a lock that %s is cut off, and the administrator sees why', async (_, misbehave) => {
+  const { admin, lock, plainLock } = await setUp();
+  const { client } = await plainLock(lock);
+  misbehave(client);
+  await expect.poll(() => client.connected).toBe(false);
+  await expect
+    .poll(() => admin.list('/set-aside-messages'))
+    .toMatchObject([{ cause: 'bad-packet' }]);
+});
+
 test('a will is never delivered', async () => {
   const { admin, clock, lock, plainLock, until } = await setUp();
   const payload = JSON.stringify({

@@ -87,25 +87,67 @@ test('a lock cut off for so long that its log overflows hands over the rest, and
   expect(await gaps()).toEqual([[1, 10, true]]);
 });
 
-test('a new event under a used number is not dropped as a repeat, but set aside and journaled', async () => {
-  const { admin, clock, folder, lock, plainLock } = await setUp();
+test.each([
+  ['a later time', { ts: 1 * MINUTE }, { ts: 9 * MINUTE }],
+  ['a clock that was cleared', { ts: 9 * MINUTE }, { ts: 1 * MINUTE }],
+  ['the same times but another boot', { ts: MINUTE, boot: 'a' }, { ts: MINUTE, boot: 'b' }],
+])('a lock that numbers from 1 again with %s loses no event quietly', async (_, before, after) => {
+  const { admin, folder, lock, plainLock } = await setUp();
   const device = await plainLock(lock);
-  await device.event(1, 'unlocked');
-  await device.event(1, 'unlocked', { ts: clock.now() + MINUTE, keyNo: 'K0000009' });
-  expect(await admin.list('/open-records')).toHaveLength(1);
-  expect(await admin.list('/set-aside-messages')).toMatchObject([{ cause: 'number-reused' }]);
-  expect(journalOf(folder, 'lock.event-set-aside')).toMatchObject([
-    { body: { event: { keyNo: 'K0000009' } } },
+  for (const seq of [1, 2]) await device.event(seq, 'unlocked', before);
+  for (const seq of [1, 2]) await device.event(seq, 'unlocked', { ...after, keyNo: 'K0000009' });
+  expect(await admin.list('/open-records')).toHaveLength(2);
+  expect((await admin.list('/set-aside-messages')).map(({ cause }) => cause)).toEqual([
+    'number-reused',
+    'number-reused',
   ]);
+  expect(journalOf(folder, 'lock.event-set-aside').map(({ body }) => body.event.keyNo)).toEqual([
+    'K0000009',
+    'K0000009',
+  ]);
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({
+    numbersReused: true,
+    abnormal: true,
+    epoch: 1,
+  });
+
+  await device.event(1, 'unlocked', { epoch: 2 });
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({ numbersReused: false, epoch: 2 });
 });
 
-test('past the limit on gaps, an event that would open another is set aside, and one that fills one is taken', async () => {
-  const { admin, clock, lock, missing, plainLock } = await setUp();
+test('once event 1 proves that the numbering restarted, look-alikes after it are kept too', async () => {
+  const { folder, lock, plainLock } = await setUp();
   const device = await plainLock(lock);
-  const send = (seq) =>
-    device.event(seq, 'alarm', { alarm: 'tilt', active: true, ts: clock.now() });
-  await Promise.all(Array.from({ length: MAX_RANGES + 1 }, (_, index) => send(2 * index + 2)));
-  expect(await admin.list('/set-aside-messages')).toMatchObject([{ cause: 'too-many-gaps' }]);
-  await send(3);
-  expect(await missing()).toBe(MAX_RANGES - 1);
+  for (const [seq, ts] of [
+    [1, 1000],
+    [2, 9000],
+    [1, 2000],
+    [2, 3000],
+  ])
+    await device.event(seq, 'unlocked', { ts });
+  expect(journalOf(folder, 'lock.event-set-aside')).toHaveLength(2);
+});
+
+test('past the limit on gaps the oldest are shown as lost, and new openings are still recorded', async () => {
+  const { admin, clock, folder, lock, missing, plainLock } = await setUp();
+  const device = await plainLock(lock);
+  const send = (seq, type = 'alarm') =>
+    device.event(seq, type, { alarm: 'tilt', active: true, ts: clock.now() });
+  const count = 2 * MAX_RANGES + 50;
+  await Promise.all(Array.from({ length: count }, (_, index) => send(2 * index + 2)));
+  for (const [index, type] of ['unlocked', 'locked', 'door-opened'].entries())
+    await send(2 * count + 1 + index, type);
+  expect(await admin.list('/open-records?sort=openSeq')).toMatchObject([
+    { status: 'closed' },
+    { illegal: true },
+  ]);
+  expect(await missing()).toBe(count);
+  expect((await admin.read('/event-gaps?lost=false')).total).toBe(MAX_RANGES - 1);
+
+  await send(3, 'unlocked');
+  expect(journalOf(folder, 'lock.event-set-aside')).toMatchObject([
+    { body: { cause: 'too-many-gaps' } },
+  ]);
+  await send(2 * count - 1);
+  expect(await missing()).toBe(count - 1);
 });

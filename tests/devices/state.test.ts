@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { backlogSent, startTestAppliance } from '../support/appliance.ts';
-import { journalOf } from '../support/folders.ts';
+import { journalOf, runSql } from '../support/folders.ts';
 import { HOUR, iso, MINUTE, SECOND } from '../support/manual-clock.ts';
 
 test('after a restart a closed lock shows closed with its age, and one never heard from shows unknown', async () => {
@@ -30,6 +30,7 @@ test('after a restart a closed lock shows closed with its age, and one never hea
   });
   expect(await admin.list('/open-records')).toEqual([]);
   expect(journalOf(box.folder, 'lock.event')).toEqual([]);
+  expect(journalOf(box.folder, 'lock.offline').map(({ at }) => iso(at))).toEqual([reportedAt]);
 });
 
 test('a lock is offline as soon as its connection closes', async () => {
@@ -82,14 +83,59 @@ test('an older event that arrives late completes history and does not change wha
   const device = await plainLock(lock);
   await device.event(3, 'locked');
   await device.event(1, 'unlocked');
-  await device.event(2, 'alarm', { alarm: 'flood', active: true });
+  await device.event(2, 'door-opened');
+  expect((await admin.read(`/locks/${lock.id}`)).doorState).toBe('unknown');
   await device.status({ epoch: 1, firstSeq: 1, lastSeq: 5 });
   await device.event(4, 'unlocked');
 
-  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({ lockState: 'locked', flood: null });
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({ lockState: 'locked' });
   expect(await admin.list('/open-records')).toHaveLength(2);
   await device.event(6, 'unlocked');
   expect((await admin.read(`/locks/${lock.id}`)).lockState).toBe('unlocked');
+});
+
+test('alarms in a backlog set the conditions that the status before them did not report', async () => {
+  const { admin, plainLock } = await startTestAppliance();
+  const lock = await admin.addLock();
+  const device = await plainLock(lock);
+  const alarm = (seq, name, active) => device.event(seq, 'alarm', { alarm: name, active });
+  await device.status({ epoch: 1, firstSeq: 1, lastSeq: 4, smoke: false });
+  await alarm(1, 'smoke', true);
+  await alarm(2, 'flood', true);
+  await alarm(4, 'box-open', false);
+  await alarm(3, 'box-open', true);
+  await alarm(6, 'low-battery', true);
+  await device.event(5, 'door-opened');
+  expect(await admin.read(`/locks/${lock.id}`)).toMatchObject({
+    smoke: false,
+    flood: true,
+    box: 'closed',
+    doorState: 'open',
+  });
+});
+
+test('online state and unanswered commands put themselves right after a failed write', async () => {
+  const { admin, clock, folder, logs, plainLock, until } = await startTestAppliance();
+  const [leaving, coming] = [await admin.addLock(), await admin.addLock()];
+  const device = await plainLock(leaving);
+  const { id } = await admin.post(`/locks/${leaving.id}/unlock`, { reason: 'Check' });
+  runSql(
+    folder,
+    "create trigger broken before insert on journal begin select raise(abort, 'disk'); end",
+  );
+  device.client.end(true);
+  await plainLock(coming);
+  await expect.poll(() => logs.filter(({ level }) => level === 50)).toHaveLength(2);
+  clock.advance(10 * SECOND);
+  await expect
+    .poll(() => logs.map(({ msg }) => msg))
+    .toContain('could not end an unanswered command');
+
+  runSql(folder, 'drop trigger broken');
+  clock.advance(5 * SECOND);
+  await until(`/locks/${leaving.id}`, { online: false });
+  await until(`/locks/${coming.id}`, { online: true });
+  await until(`/commands/${id}`, { status: 'unconfirmed' });
 });
 
 test('a heartbeat that leaves things out forgets a measurement but does not clear an alarm', async () => {

@@ -102,3 +102,46 @@ test('an appliance whose own clock is lost in 1970 sets no lock’s clock and co
   expect(await device.drained()).toEqual([]);
   expect(await admin.list('/open-records')).toMatchObject([{ openedAt: iso(trueTime) }]);
 });
+
+test('a lock with no uptime counter and a slow clock gets a command that lasts 10 s on that clock', async () => {
+  const { admin, clock, lock, plainLock } = await setUp();
+  const device = await plainLock(lock);
+  await device.status({ ts: clock.now() - 2 * HOUR });
+  clock.advance(20 * SECOND);
+  await admin.post(`/locks/${lock.id}/unlock`, { reason: 'Check' });
+  expect(await device.drained()).toMatchObject([
+    { expiresAt: clock.now() - 2 * HOUR + 10 * SECOND },
+  ]);
+});
+
+test('a clock is set before it is out by a command’s life, and one that will not be set starts no loop', async () => {
+  const { clock, lock, plainLock } = await setUp();
+  const device = await plainLock(lock);
+  for (const nonce of ['a', 'b', 'c'])
+    await device.status({ ts: clock.now() + 8 * SECOND, nonce, timeTrusted: true });
+  expect(await device.drained()).toMatchObject([{ type: 'time', nonce: 'a' }]);
+});
+
+test('a slow uptime counter does not make a right clock look wrong', async () => {
+  const { admin, clock, lock, plainLock } = await setUp();
+  const device = await plainLock(lock);
+  for (const uptimeMs of [1000, 2000, 3000]) {
+    clock.advance(33 * SECOND);
+    await device.status({ boot: 'b', uptimeMs, nonce: 'n' });
+  }
+  await device.event(1, 'unlocked', { boot: 'b', uptimeMs: 3000, ts: clock.now() });
+  expect(await admin.list('/open-records')).toMatchObject([
+    { openedAt: iso(clock.now()), clockWrong: false },
+  ]);
+  expect(await device.drained()).toEqual([]);
+});
+
+test('the skew of this boot is not applied to an event of an earlier one', async () => {
+  const { admin, clock, lock, plainLock } = await setUp();
+  const device = await plainLock(lock);
+  await device.status({ boot: 'new', uptimeMs: 0, ts: clock.now() - 2 * HOUR });
+  await device.event(1, 'unlocked', { boot: 'old', uptimeMs: 5, ts: clock.now() - 5 * HOUR });
+  expect(await admin.list('/open-records')).toMatchObject([
+    { openedAt: iso(clock.now() - 5 * HOUR) },
+  ]);
+});

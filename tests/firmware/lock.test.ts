@@ -129,6 +129,19 @@ test('a bolt that jams on its way out keeps trying, and locks once it is free', 
   expect(told()).toEqual(['unlocked', 'alarm jam true', 'alarm jam false', 'locked']);
 });
 
+test('the log agrees with the bolt when it is interrupted on its way in or out', () => {
+  const { lock, told } = powerOn();
+  lock.admit('bluetooth');
+  lock.advance(590);
+  lock.senseDoor(true);
+  lock.senseDoor(false);
+  lock.advance(2050);
+  lock.admit('bluetooth');
+  lock.restart();
+  lock.advance(HOUR);
+  expect(told()).toEqual(['unlocked', 'door-opened', 'door-closed', 'unlocked', 'locked']);
+});
+
 const altered = (text, change) => JSON.stringify({ ...JSON.parse(text), ...change });
 
 test.each([

@@ -17,6 +17,7 @@ const CONDITIONS = [
   'builtInPower',
   'temperatureStatus',
   'clockWrong',
+  'numbersReused',
 ] as const;
 
 const MEASURES = [

@@ -67,6 +67,7 @@ export default function LocksPage() {
         <SecretDialog
           deviceNo={issued.deviceNo}
           secret={issued.secret}
+          epoch={issued.epoch}
           onClose={() => setIssued(undefined)}
         />
       )}

@@ -10,11 +10,13 @@ import { Dialog } from '../kit/Dialog.tsx';
 interface Props {
   deviceNo: string;
   secret: string;
+  /** The epoch that the lock last used, if it has been heard from. */
+  epoch: number | null;
   onClose(): void;
 }
 
 /** Everything that an installer puts into the lock. The secret can never be shown again. */
-export function SecretDialog({ deviceNo, secret, onClose }: Props) {
+export function SecretDialog({ deviceNo, secret, epoch, onClose }: Props) {
   const { t } = useWords();
   const secretElement = useRef<HTMLElement>(null);
   const [copied, setCopied] = useState(false);
@@ -27,6 +29,7 @@ export function SecretDialog({ deviceNo, secret, onClose }: Props) {
     [t('secret.user'), deviceNo],
     [t('secret.kid'), setup?.kid],
     [t('secret.publicKey'), setup?.publicKey],
+    ...(epoch ? [[t('secret.epoch'), String(epoch + 1)]] : []),
   ];
 
   // The clipboard API is missing on plain HTTP, which is how a new appliance is reached.

@@ -130,6 +130,13 @@ export const lockHealthFields = {
     no: normal,
   },
   clockSkewS: { kind: 'duration', label: text('Clock ahead by', '时钟超前量') },
+  epoch: { kind: 'number', label: text('Numbering epoch', '编号周期') },
+  numbersReused: {
+    kind: 'flag',
+    label: text('Event numbering', '事件编号'),
+    yes: { label: text('Reused: no records', '序号重复，无法生成记录'), tone: 'bad' },
+    no: normal,
+  },
   missingEvents: { kind: 'number', label: text('Missing events', '缺失事件数') },
   setAsideCount: { kind: 'number', label: text('Messages set aside', '异常报文数') },
 } as const satisfies Fields;

@@ -29,6 +29,7 @@ export async function up(db: Schema) {
     lastSeenAt: ['bigint', 'optional'],
     missingEvents: ['bigint', 'required'],
     setAsideCount: ['bigint', 'required'],
+    numbersReused: ['integer', 'required'],
   }).execute();
   await table(db, 'lock_readings', {
     lockId: ['text', 'key'],
@@ -53,6 +54,7 @@ export async function up(db: Schema) {
     firmware: ['text', 'optional'],
     clockSkewS: ['bigint', 'optional'],
     clockWrong: ['integer', 'optional'],
+    asOf: ['text', 'required'],
   }).execute();
 
   await table(db, 'event_ledgers', {
@@ -74,6 +76,7 @@ export async function up(db: Schema) {
   await table(db, 'set_aside_messages', {
     id: ['text', 'key'],
     lockId: ['text', 'required'],
+    siteId: ['text', 'required'],
     number: ['bigint', 'required'],
     receivedAt: ['bigint', 'required'],
     cause: ['text', 'required'],
