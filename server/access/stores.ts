@@ -3,6 +3,7 @@ import { commands } from '../contract/resources/commands.ts';
 import { openRecords } from '../contract/resources/open-records.ts';
 import { actionInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
+import { DISTRICT_FILTER } from '../sites/district-tree.ts';
 
 /** History names the site that the lock was at then, and still finds it after it is deleted. */
 function historyOf(table: 'commands' | 'open_records') {
@@ -38,12 +39,14 @@ export function openRecordStore(): ResourceStore {
       ...base.columns,
       districtId: 'sites.districtId',
       districtName: 'districts.name',
+      lockName: 'locks.name',
       userPhone: 'accounts.phone',
       reason: 'commands.reason',
       admitted: 'commands.admitted',
       // Unknown rather than negative when the lock's clock went back in between.
       durationS: sql`case when ${spanMs} >= 0 then (${spanMs} + 500) / 1000 end`,
     },
-    search: [...base.search, 'keyNo'],
+    filters: DISTRICT_FILTER,
+    search: [...base.search, 'keyNo', 'lockName'],
   };
 }

@@ -22,7 +22,7 @@ export const FAILURES = {
     status: 401,
     code: Code.sessionEnded,
     message: text(
-      'Your login information has expired. Please log in again',
+      'Your login information has expired. Please sign in again',
       '登录信息已过期，请重新登录',
     ),
   },

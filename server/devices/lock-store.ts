@@ -3,6 +3,7 @@ import { lockHealthFields, lockReadingFields } from '../contract/resources/lock-
 import { locks } from '../contract/resources/locks.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
+import { DISTRICT_FILTER } from '../sites/district-tree.ts';
 import { hashSecret, newSecret } from '../system/secrets.ts';
 import type { LockLinks } from './lock-links.ts';
 import type { LockReadings } from './lock-readings.ts';
@@ -53,6 +54,7 @@ export function lockStore(
       epoch: sql`nullif(${sql.ref('lock_states.stateEpoch')}, 0)`,
       abnormal,
     },
+    filters: DISTRICT_FILTER,
     search: ['deviceNo', 'name', 'siteName', 'siteCode', 'sim', 'imei'],
     inScope: (scope) => siteInScope(scope, 'locks.siteId'),
     rules: {

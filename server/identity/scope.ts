@@ -1,5 +1,6 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
 import type { DataScope, Db, Tables } from '../db/tables.ts';
+import { districtAndBelow } from '../sites/district-tree.ts';
 
 /** The part of the estate that a caller may see and act on. */
 export type Scope =
@@ -30,26 +31,6 @@ export async function resolveScope(
   const districtIds =
     dataScope === 'district' ? [districtId] : await districtAndBelow(db, districtId);
   return { kind: 'districts', districtIds };
-}
-
-export async function districtAndBelow(db: Db, districtId: string): Promise<string[]> {
-  const rows = await db
-    .withRecursive('tree(id)', (tree) =>
-      tree
-        .selectFrom('districts')
-        .select('id')
-        .where('id', '=', districtId)
-        .union(
-          tree
-            .selectFrom('districts')
-            .innerJoin('tree', 'tree.id', 'districts.parentId')
-            .select('districts.id'),
-        ),
-    )
-    .selectFrom('tree')
-    .select('id')
-    .execute();
-  return rows.map((row) => row.id);
 }
 
 /** True where `column` holds the id of a site in scope. */

@@ -94,6 +94,11 @@ function matchingRows(
 ): Query {
   let query = visibleRows(db, store, scope);
   for (const { property, operator, value } of filters) {
+    const special = store.filters?.[property];
+    if (special) {
+      query = query.where(special(String(value)));
+      continue;
+    }
     const kind = store.resource.fields[property]?.kind;
     // A literal, because SQLite uses a partial index only when it can see the value.
     const stored =

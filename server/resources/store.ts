@@ -16,6 +16,8 @@ export interface ResourceStore {
   joins: [table: string, key: string, on: string][];
   /** Row properties that are not the column of the same name in `table`. A count takes the scope. */
   columns: Record<string, string | Expression<unknown> | ((scope: Scope) => Expression<unknown>)>;
+  /** Filters that mean more than "equals". */
+  filters?: Record<string, (value: string) => Condition>;
   /** The row properties that free search looks in. */
   search: string[];
   inScope(scope: Scope): Condition;

@@ -1,16 +1,10 @@
 import { sql } from 'kysely';
 import { type Db, type Tables, untyped } from '../db/tables.ts';
-import type { Condition } from '../identity/scope.ts';
 
-/** A column: how many undeleted rows of `table`, known to `only` as "user", point at `target`. */
-export function countOfUsers(
-  table: keyof Tables,
-  column: string,
-  target: string,
-  only: Condition = sql`1 = 1`,
-) {
+/** A column: how many undeleted rows of `table` point at `target`. */
+export function countOfUsers(table: keyof Tables, column: string, target: string) {
   return sql<number>`(select count(*) from ${sql.table(table)} as "user"
-    where ${sql.ref(`user.${column}`)} = ${sql.ref(target)} and "user"."deletedAt" is null and ${only})`;
+    where ${sql.ref(`user.${column}`)} = ${sql.ref(target)} and "user"."deletedAt" is null)`;
 }
 
 export async function countUsers(

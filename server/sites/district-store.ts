@@ -1,9 +1,11 @@
+import { sql } from 'kysely';
 import { districts } from '../contract/resources/districts.ts';
 import { text } from '../contract/text.ts';
 import { invalidField } from '../http/api-error.ts';
-import { districtAndBelow, districtInScope, siteInScope } from '../identity/scope.ts';
+import { districtInScope, siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { countOfUsers, countUsers } from '../resources/usage.ts';
+import { countUsers } from '../resources/usage.ts';
+import { districtAndBelow, districtTree } from './district-tree.ts';
 
 const USERS = [
   { table: 'districts', column: 'parentId', what: text('districts below it', '下级区域') },
@@ -18,8 +20,9 @@ export function districtStore(): ResourceStore {
     joins: [['districts as parent', 'parent.id', 'districts.parentId']],
     columns: {
       parentName: 'parent.name',
-      siteCount: (scope) =>
-        countOfUsers('sites', 'districtId', 'districts.id', siteInScope(scope, 'user.id')),
+      siteCount: (scope) => sql`(select count(*) from sites
+        where sites."districtId" in ${districtTree(sql.ref('districts.id'))}
+        and sites."deletedAt" is null and ${siteInScope(scope, 'sites.id')})`,
     },
     search: ['name', 'parentName'],
     inScope: (scope) => districtInScope(scope, 'districts.id'),

@@ -3,6 +3,7 @@ import { text } from '../contract/text.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { countOfUsers } from '../resources/usage.ts';
+import { DISTRICT_FILTER } from './district-tree.ts';
 
 export function siteStore(): ResourceStore {
   return {
@@ -13,6 +14,7 @@ export function siteStore(): ResourceStore {
       districtName: 'districts.name',
       lockCount: countOfUsers('locks', 'siteId', 'sites.id'),
     },
+    filters: DISTRICT_FILTER,
     search: ['name', 'code', 'location', 'contactName', 'contactPhone', 'districtName'],
     inScope: (scope) => siteInScope(scope, 'sites.id'),
     rules: {

@@ -19,7 +19,7 @@ async function atSites(count, path = '/site_administration?sort=name') {
 
 test('paging, sort, filter and search live in the URL, and reset clears them', async () => {
   const { names, page } = await atSites(22);
-  await page.see('22 in all');
+  await page.see('Total: 22');
   await page.button('Next page').click();
   await names().toEqual(['Site 21', 'Site 22']);
 
@@ -35,7 +35,7 @@ test('paging, sort, filter and search live in the URL, and reset clears them', a
   await page.keyboard.press('Enter');
   await page.see('Nothing matches');
   await page.button('Reset').click();
-  await page.see('22 in all');
+  await page.see('Total: 22');
   expect([
     await page.getByRole('searchbox').inputValue(),
     await page.getByPlaceholder('Site type').inputValue(),
@@ -101,6 +101,59 @@ test('a picker finds a row beyond its first page by searching on the appliance',
   expect(await admin.list('/locks')).toMatchObject([{ siteId: sites[38].id }]);
 });
 
+test('a chosen row is replaced by typing and Enter, and cleared by erasing', async () => {
+  const { page, sites } = await atSites(3, '/Electronic_lock_management');
+  const picker = page.getByPlaceholder('Site', { exact: true });
+  const chosen = () => expect.poll(() => new URL(page.url()).searchParams.get('siteId'));
+  await page.choose(picker, 'Site 01');
+  await picker.click();
+  await page.keyboard.type('03');
+  await expect.poll(() => page.getByRole('option').count()).toBe(1);
+  await page.keyboard.press('Enter');
+  await chosen().toBe(sites[2].id);
+  await picker.fill('');
+  await page.keyboard.press('Tab');
+  await chosen().toBeNull();
+});
+
+test('Back closes the details, and then undoes the change of page', async () => {
+  const { names, page } = await atSites(21);
+  await page.button('Next page').click();
+  await names().toEqual(['Site 21']);
+  await page.button('Details').click();
+  await page.locator('dl').waitFor();
+  await page.goBack();
+  await page.locator('dl').waitFor({ state: 'detached' });
+  await page.goBack();
+  await names().toHaveLength(20);
+});
+
+test('at 1280 by 800, long text gives way in a table, and Save stays in view under errors', async () => {
+  const { admin, appliance, plainLock } = await startTestAppliance();
+  const long = 'Long text '.repeat(10);
+  const lock = await admin.addLock({
+    name: long,
+    siteId: (await admin.addSite({ name: long, contactName: long })).id,
+  });
+  const device = await plainLock(lock);
+  const { id: commandId } = await admin.post(`/locks/${lock.id}/unlock`, { reason: long });
+  await device.event(1, 'unlocked', { method: 'remote', commandId });
+  const page = await openConsole(appliance.port);
+  await page.enter('/real_time_status');
+  for (const screen of ['/records_query', '/Electronic_lock_management', '/site_administration']) {
+    await page.goto(screen);
+    await page.locator('tbody tr').waitFor();
+    await expect
+      .poll(() => page.locator('.rows').evaluate((rows) => rows.scrollWidth - rows.clientWidth))
+      .toBe(0);
+  }
+  await page.button('Add site').click();
+  await page.keyboard.press('Enter');
+  await page.see('Please enter the latitude');
+  const { y, height } = await page.button('Save').boundingBox();
+  expect(y + height).toBeLessThan(760);
+});
+
 test('a day filter covers that whole day in the browser’s time zone', async () => {
   const { admin, appliance, clock, plainLock } = await startTestAppliance();
   const device = await plainLock(await admin.addLock());
@@ -118,6 +171,6 @@ test('a day filter covers that whole day in the browser’s time zone', async ()
   await page.enter('/records_query');
   await page.locator('.toolbar').getByLabel('Unlock time').click();
   await page.button('1 June 2030').click();
-  await page.button('1 June 2030').click();
+  await page.getByRole('heading', { name: 'Open records' }).click();
   await expect.poll(() => page.column(1)).toEqual(['2030-06-01 23:59:59', '2030-06-01 00:00:00']);
 });

@@ -4,7 +4,7 @@ import { startTestAppliance } from '../support/appliance.ts';
 import { useConsole } from '../support/browser.ts';
 
 const openConsole = useConsole();
-const EXPIRED = 'Your login information has expired. Please log in again';
+const EXPIRED = 'Your login information has expired. Please sign in again';
 
 async function setUp(options?) {
   const box = await startTestAppliance();
@@ -26,6 +26,8 @@ test('a link cannot send someone to another site after sign-in', async () => {
   await page.goto('/auth-redirect?redirect=//127.0.0.1:1/');
   await page.submitSignIn();
   await page.waitForURL('/real_time_status');
+  await page.goto('/auth-redirect?redirect=/records_query');
+  await page.waitForURL('/records_query');
 });
 
 test('what a user may not do is not there, and its address leads to 403', async () => {
@@ -77,6 +79,18 @@ test('a lost connection shows a banner, and the console catches up unaided', asy
   await admin.addSite({ name: 'Added meanwhile' });
   await page.see('Added meanwhile');
   await banner.waitFor({ state: 'detached' });
+});
+
+test('a screen that was first opened during an outage comes back unaided', async () => {
+  const { box, page } = await setUp();
+  await page.enter('/site_administration');
+  await page.see('No sites yet');
+  page.expectErrors(/Failed to fetch dynamically imported module/);
+  await box.restart(async () => {
+    await page.getByRole('link', { name: 'Districts' }).click();
+    await page.see('This screen could not be shown');
+  });
+  await page.see('No districts yet');
 });
 
 /** Answers the list of districts as a server, or something in front of it, might. */

@@ -31,6 +31,8 @@ test('an offline lock gets the three suggestions, and the form once it is back',
   expect(await page.button('Unlock now').count()).toBe(0);
   await plainLock(lock);
   await page.button('Unlock now').waitFor();
+  await page.keyboard.type('Repair');
+  expect(await page.input('Reason').inputValue()).toBe('Repair');
 });
 
 test('a lock that turns out to be out of reach gets the same suggestions', async () => {
@@ -53,6 +55,16 @@ test('a command with no answer shows as unconfirmed, and a refusal says why', as
   await expect.poll(() => device.received).toHaveLength(2);
   await device.event(1, 'refused', { reason: 'jammed', commandId: device.received[1].id });
   await page.see('The lock did not open. The bolt is jammed.');
+});
+
+test('the end of a command is announced even after its dialog and its screen were left', async () => {
+  const { clock, page, send } = await atTheDialog({ online: true });
+  await send();
+  await page.see('Sent', page.dialog());
+  await page.keyboard.press('Escape');
+  await page.getByRole('link', { name: 'Districts' }).click();
+  clock.advance(10 * SECOND);
+  await page.see(/^LOCK\d+ did not answer/);
 });
 
 test('the administrator sees bad messages and gaps as they come', async () => {

@@ -24,6 +24,6 @@ test('an age is never in the future', () => {
   expect([-90_000, 59_000, 7_300_000].map((ageMs) => formatAge(ageMs, 'zh-CN'))).toEqual([
     undefined,
     undefined,
-    '2小时前',
+    '2 小时前',
   ]);
 });

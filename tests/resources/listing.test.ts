@@ -86,6 +86,21 @@ test('every field of every resource can be sorted by, and filtered by its own va
   }
 });
 
+test('a district’s filter and its count take in the districts below it', async () => {
+  const { admin, plainLock } = await startTestAppliance();
+  const city = await admin.post('/districts', { name: 'City' });
+  const suburb = await admin.post('/districts', { name: 'Suburb', parentId: city.id });
+  for (const districtId of [city.id, suburb.id, null]) {
+    const lock = await admin.addLock({ siteId: (await admin.addSite({ districtId })).id });
+    await (await plainLock(lock)).event(1, 'unlocked');
+  }
+  expect((await admin.list('/districts')).map(({ siteCount }) => siteCount)).toEqual([2, 1]);
+  for (const resource of ['sites', 'locks', 'open-records']) {
+    const total = async ({ id }) => (await admin.read(`/${resource}?districtId=${id}`)).total;
+    expect([await total(city), await total(suburb)]).toEqual([2, 1]);
+  }
+});
+
 test('above 10,000 the total is a floor and says so, and the rows beyond can still be reached', async () => {
   const { admin, clock, plainLock } = await startTestAppliance();
   const device = await plainLock(await admin.addLock());

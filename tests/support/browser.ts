@@ -35,6 +35,7 @@ export function useConsole() {
 
     // Every test also holds the console to these: no script error, policy violation or outside request.
     const faults = [];
+    const expected = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
@@ -43,9 +44,13 @@ export function useConsole() {
     page.on('request', (request) => request.url().startsWith(origin) || faults.push(request.url()));
     onTestFinished(async () => {
       await context.close();
-      expect(faults).toEqual([]);
+      expect(faults.filter((fault) => !expected.some((pattern) => pattern.test(fault)))).toEqual(
+        [],
+      );
     });
-    return Object.assign(page, helpers(page));
+    return Object.assign(page, helpers(page), {
+      expectErrors: (pattern) => expected.push(pattern),
+    });
   };
 }
 

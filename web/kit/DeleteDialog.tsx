@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function DeleteDialog({ resource, rows, onDeleted, onClose }: Props) {
-  const { t } = useWords();
+  const { t, say } = useWords();
   const count = rows.length;
   const remove = async () => {
     await api.call(`/${resource.name}/bulk-delete`, {
@@ -29,7 +29,9 @@ export function DeleteDialog({ resource, rows, onDeleted, onClose }: Props) {
   };
   return (
     <ConfirmDialog
-      title={t('delete.title', { count })}
+      title={
+        count === 1 ? t('delete.one', { noun: say(resource.noun) }) : t('delete.many', { count })
+      }
       action={t('common.delete')}
       onConfirm={remove}
       onClose={onClose}

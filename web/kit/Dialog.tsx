@@ -23,15 +23,25 @@ export function Dialog(props: Omit<ModalProps, 'opened'>) {
   );
 }
 
-export function DialogButtons({ onCancel, children }: { onCancel(): void; children: ReactNode }) {
+interface FootProps {
+  problem: string | undefined;
+  onCancel(): void;
+  children: ReactNode;
+}
+
+/** The buttons, and what went wrong. It stays in view however long the form above it is. */
+export function DialogFoot({ problem, onCancel, children }: FootProps) {
   const { t } = useWords();
   return (
-    <Group justify="flex-end" mt="xs">
-      <Button variant="default" onClick={onCancel}>
-        {t('common.cancel')}
-      </Button>
-      {children}
-    </Group>
+    <Stack className="dialog-foot" gap="sm">
+      <FormProblem problem={problem} />
+      <Group justify="flex-end">
+        <Button variant="default" onClick={onCancel}>
+          {t('common.cancel')}
+        </Button>
+        {children}
+      </Group>
+    </Stack>
   );
 }
 
@@ -51,12 +61,14 @@ export function ConfirmDialog({ title, action, onConfirm, onClose, children }: C
     <Dialog title={title} onClose={onClose}>
       <Stack gap="sm" fz="sm">
         {children}
-        <FormProblem problem={confirm.error ? describe(confirm.error) : undefined} />
-        <DialogButtons onCancel={onClose}>
+        <DialogFoot
+          problem={confirm.error ? describe(confirm.error) : undefined}
+          onCancel={onClose}
+        >
           <Button color="red.9" loading={confirm.isPending} onClick={() => confirm.mutate()}>
             {action}
           </Button>
-        </DialogButtons>
+        </DialogFoot>
       </Stack>
     </Dialog>
   );

@@ -23,7 +23,9 @@ export function FieldInput({ form, name, field, disabled, focus }: Props) {
     placeholder: field.hint && say(field.hint),
     required,
     disabled,
+    // One is for a dialog that opens with this field, the other for a field that appears later.
     'data-autofocus': focus || undefined,
+    autoFocus: focus,
     ...form.getInputProps(name),
   };
   const picker = {

@@ -64,7 +64,7 @@ export function FieldValue<Item extends Row>({ resource, name, row, renderers }:
     case 'reference':
       return (
         <ScreenLink screen={HOME_OF[field.resource]} query={{ open: String(value) }}>
-          {String(row[field.nameField])}
+          <span title={String(row[field.nameField])}>{String(row[field.nameField])}</span>
         </ScreenLink>
       );
     case 'bits':

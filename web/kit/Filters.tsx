@@ -30,7 +30,7 @@ export function Filters({ resource, list, searchHint, offered }: Props) {
       <SearchBox
         value={list.filters.q ?? ''}
         placeholder={searchHint}
-        onSearch={(q) => list.change({ q })}
+        onSearch={(q) => list.change({ q }, { replace: 'q' in list.filters })}
       />
       {shown.map(([name, field]) => (
         <Filter key={name} name={name} field={field} list={list} />

@@ -13,7 +13,7 @@ export function Pager({ list, result }: { list: ListState; result: Page<unknown>
   const pages = Math.max(1, Math.ceil(total / pageSize));
   // The last row of the last page may just have been deleted.
   useEffect(() => {
-    if (totalIsExact && page > pages) change({ page: pages });
+    if (totalIsExact && page > pages) change({ page: pages }, { replace: true });
   }, [totalIsExact, page, pages, change]);
 
   if (total === 0) return null;
@@ -36,7 +36,10 @@ export function Pager({ list, result }: { list: ListState; result: Page<unknown>
         size="sm"
         total={pages}
         value={page}
-        onChange={(next) => change({ page: next })}
+        onChange={(next) => {
+          change({ page: next });
+          scrollTo(0, 0);
+        }}
         getControlProps={(control) => ({
           'aria-label': t(control === 'next' ? 'list.nextPage' : 'list.previousPage'),
         })}

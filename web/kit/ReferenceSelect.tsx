@@ -1,6 +1,6 @@
 import { Select, type SelectProps, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { useState } from 'react';
+import { type KeyboardEvent, useState } from 'react';
 import type { Row } from '../../server/contract/resource.ts';
 import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { describe } from '../api/trouble.ts';
@@ -10,9 +10,11 @@ import { useRow, useRows } from './queries.ts';
 const CHOICES = 30;
 const TYPING_PAUSE_MS = 250;
 
+type Props = Omit<SelectProps, 'onChange'> & { of: string; onChange(id: string | null): void };
+
 /** Picks a row of another resource. It searches on the appliance, since there may be thousands. */
-export function ReferenceSelect({ of, ...props }: { of: string } & SelectProps) {
-  const { t } = useWords();
+export function ReferenceSelect({ of, ...props }: Props) {
+  const { t, say } = useWords();
   const resource = resourceNamed(of);
   const [opened, setOpened] = useState(false);
   const [typed, setTyped] = useState('');
@@ -25,19 +27,37 @@ export function ReferenceSelect({ of, ...props }: { of: string } & SelectProps) 
   // The box holds the chosen row's title until the user types, and that is no search.
   const q = chosen && search === titleOf(chosen) ? '' : search;
   const found = useRows(resource, { q, pageSize: CHOICES, sort: resource.titleField }, opened);
-  const rows = new Map(found.data?.items.map((row) => [row.id, row]));
-  const listed = new Set(rows.keys());
-  if (chosen && !rows.has(chosen.id)) rows.set(chosen.id, chosen);
+  const listed = new Map(found.data?.items.map((row) => [row.id, row]));
+  const known =
+    chosen && !listed.has(chosen.id) ? [...listed.values(), chosen] : [...listed.values()];
 
-  const subtitleOf = (id: string) => rows.get(id)?.[resource.subtitleField ?? ''];
-  const nothing = found.error
-    ? describe(found.error)
-    : t(found.isPending ? 'common.loading' : 'list.noMatch');
+  const takeOnlyMatch = (event: KeyboardEvent) => {
+    const [only, another] = listed.values();
+    const current = q && search === typed && !found.isPlaceholderData;
+    if (
+      event.key !== 'Enter' ||
+      event.nativeEvent.isComposing ||
+      !opened ||
+      !current ||
+      !only ||
+      another
+    )
+      return;
+    event.preventDefault();
+    setPicked(only);
+    setOpened(false);
+    props.onChange(only.id);
+  };
+  const nothingFound = () => {
+    if (found.error) return describe(found.error);
+    if (found.isPending) return t('common.loading');
+    return q ? t('list.noMatch') : t('form.nothingToPick', { noun: say(resource.noun) });
+  };
   return (
     <Select
       searchable
       autoComplete="off"
-      data={[...rows.values()].map((row) => ({ value: row.id, label: titleOf(row) }))}
+      data={known.map((row) => ({ value: row.id, label: titleOf(row) }))}
       filter={({ options }) =>
         options.filter((option) => 'value' in option && listed.has(option.value))
       }
@@ -45,21 +65,26 @@ export function ReferenceSelect({ of, ...props }: { of: string } & SelectProps) 
         <div>
           {option.label}
           <Text size="xs" c="dimmed">
-            {String(subtitleOf(option.value) ?? '')}
+            {String(listed.get(option.value)?.[resource.subtitleField ?? ''] ?? '')}
           </Text>
         </div>
       )}
-      nothingFoundMessage={nothing}
-      onSearchChange={setTyped}
-      onOptionSubmit={(id) => setPicked(rows.get(id))}
+      nothingFoundMessage={nothingFound()}
+      dropdownOpened={opened}
       onDropdownOpen={() => setOpened(true)}
       onDropdownClose={() => setOpened(false)}
+      onSearchChange={setTyped}
+      onOptionSubmit={(id) => setPicked(listed.get(id))}
+      onKeyDown={takeOnlyMatch}
       comboboxProps={{
         position: 'bottom-start',
         width: 'max-content',
         styles: { dropdown: { minWidth: 240, maxWidth: 380 } },
       }}
       {...props}
+      // So that typing replaces the chosen row's title, and erasing it clears the choice.
+      onClick={({ currentTarget }) => chosen && typed === titleOf(chosen) && currentTarget.select()}
+      onBlur={() => chosen && typed === '' && props.onChange(null)}
     />
   );
 }

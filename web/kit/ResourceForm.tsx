@@ -6,11 +6,11 @@ import { api } from '../api/index.ts';
 import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
 import { toast } from '../shell/messages.ts';
-import { Dialog, DialogButtons } from './Dialog.tsx';
+import { Dialog, DialogFoot } from './Dialog.tsx';
 import { FieldInput, type FormValues } from './FieldInput.tsx';
 import { formValuesOf, useFieldForm } from './field-form.ts';
 import { rowPath } from './queries.ts';
-import { FormProblem, useSubmit } from './submit.tsx';
+import { useSubmit } from './submit.tsx';
 
 interface Props<Item> {
   resource: Resource;
@@ -87,12 +87,11 @@ export function ResourceForm<Item extends Row>({
               />
             ))}
           </div>
-          <FormProblem problem={problem} />
-          <DialogButtons onCancel={onClose}>
+          <DialogFoot problem={problem} onCancel={onClose}>
             <Button type="submit" loading={pending}>
               {t('common.save')}
             </Button>
-          </DialogButtons>
+          </DialogFoot>
         </Stack>
       </form>
     </Dialog>

@@ -1,7 +1,9 @@
 import { Checkbox, Group, Table, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
+import type { Field } from '../../server/contract/fields.ts';
 import type { Resource, Row } from '../../server/contract/resource.ts';
+import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, type Renderers } from './FieldValue.tsx';
 import type { ListState } from './list-state.ts';
@@ -24,6 +26,16 @@ function isPlainClick({ target }: MouseEvent): boolean {
     !target.closest('a, button, input, .pick') &&
     !getSelection()?.toString()
   );
+}
+
+function isFreeText(field: Field | undefined): boolean {
+  if (field?.kind === 'reference') return isFreeText(titleFieldOf(field.resource));
+  return field?.kind === 'text' && (!field.format || field.format === 'multiline');
+}
+
+function titleFieldOf(name: string): Field | undefined {
+  const { fields, titleField } = resourceNamed(name);
+  return fields[titleField];
 }
 
 export function ResourceTable<Item extends Row>({
@@ -80,7 +92,11 @@ export function ResourceTable<Item extends Row>({
               )}
               {columns.map((name) => (
                 <Table.Td key={name}>
-                  <FieldValue resource={resource} name={name} row={row} renderers={renderers} />
+                  <div className={isFreeText(resource.fields[name]) ? 'elastic' : undefined}>
+                    <div>
+                      <FieldValue resource={resource} name={name} row={row} renderers={renderers} />
+                    </div>
+                  </div>
                 </Table.Td>
               ))}
               <Table.Td className="actions">

@@ -28,11 +28,8 @@ export function formatDuration(seconds: number, language: Language): string {
 /** Undefined for less than a minute. */
 export function formatAge(ageMs: number, language: Language): string | undefined {
   const unit = UNITS.find(({ seconds }) => seconds >= 60 && ageMs >= seconds * 1000);
-  return (
-    unit &&
-    new Intl.RelativeTimeFormat(language).format(
-      -Math.floor(ageMs / 1000 / unit.seconds),
-      unit.name,
-    )
-  );
+  if (!unit) return undefined;
+  const count = Math.floor(ageMs / 1000 / unit.seconds);
+  const age = new Intl.RelativeTimeFormat(language, { style: 'short' }).format(-count, unit.name);
+  return age.replace(/^(\d+)(?=\p{Script=Han})/u, '$1 ');
 }

@@ -19,10 +19,17 @@ export function rowPath({ name }: Resource, id: string): string {
   return `/${name}/${encodeURIComponent(id)}`;
 }
 
-export function useRow<Item extends Row = Row>(resource: Resource, id: string | null | undefined) {
-  return useQuery({
+export function rowQuery<Item extends Row>(resource: Resource, id: string | null | undefined) {
+  return {
     queryKey: [resource.name, 'row', id],
-    queryFn: ({ signal }) => api.call<Item>(rowPath(resource, id ?? ''), { signal, inline: true }),
+    queryFn: ({ signal }: { signal: AbortSignal }) =>
+      api.call<Item>(rowPath(resource, id ?? ''), { signal, inline: true }),
     enabled: Boolean(id),
-  });
+    // A row is not kept once it is off screen: a dialog must never open on a door's old state.
+    gcTime: 0,
+  };
+}
+
+export function useRow<Item extends Row = Row>(resource: Resource, id: string | null | undefined) {
+  return useQuery(rowQuery<Item>(resource, id));
 }

@@ -1,19 +1,14 @@
 import { Alert, Button, Group, Loader } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
 import { IconCircleCheck, IconCircleX, IconHelpCircle } from '@tabler/icons-react';
-import { useState } from 'react';
-import {
-  COMMAND_LIFE_MS,
-  type Command,
-  commands,
-} from '../../server/contract/resources/commands.ts';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type Command, commands } from '../../server/contract/resources/commands.ts';
 import { useWords } from '../i18n.ts';
 import { useRow } from '../kit/queries.ts';
+import { announceOutcome, OVERDUE_MS } from './announce-outcome.ts';
 
 /** No second command can follow the first sooner than this, however the buttons are clicked. */
 const DOUBLE_CLICK_MS = 3000;
-/** By then the appliance has ended the command, so silence means that the appliance is out of reach. */
-const OVERDUE_MS = COMMAND_LIFE_MS + 3000;
 
 const LOOKS = {
   sent: { color: 'indigo', icon: <Loader size={18} /> },
@@ -45,11 +40,25 @@ export function CommandProgress({ sent, onRetry, onClose }: Props) {
 
   const reported = command.status ?? 'sent';
   const status = reported === 'sent' && overdue ? 'unconfirmed' : reported;
+  const result = useRef<HTMLDivElement>(null);
+  const leave = useEffectEvent(() => {
+    if (status === 'sent') announceOutcome(sent);
+  });
+  useEffect(() => {
+    result.current?.focus();
+    return () => leave();
+  }, []);
+
   const { fields } = commands;
   const cause = command.refusal && say(fields.refusal.options[command.refusal].label);
   return (
     <>
-      <Alert {...LOOKS[status]} title={say(fields.status.options[status].label)}>
+      <Alert
+        ref={result}
+        tabIndex={-1}
+        {...LOOKS[status]}
+        title={say(fields.status.options[status].label)}
+      >
         {t(`unlock.${status}`, { cause })}
       </Alert>
       <Group justify="flex-end">

@@ -15,7 +15,7 @@ import { useUnlock } from './use-unlock.tsx';
 export default function StatusPage() {
   const { t } = useWords();
   // By number, not by state: a card must not move while the operator reaches for its button.
-  const list = useListState(locks, 'deviceNo');
+  const list = useListState(locks, { sort: 'deviceNo', pageSize: 100 });
   const rows = useRows<Lock>(locks, list.query);
   const sections = useLockSections();
   const unlock = useUnlock();

@@ -6,12 +6,12 @@ import { type Lock, locks } from '../../server/contract/resources/locks.ts';
 import { CallError } from '../api/client.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
-import { Dialog, DialogButtons } from '../kit/Dialog.tsx';
+import { Dialog, DialogFoot } from '../kit/Dialog.tsx';
 import { FieldInput } from '../kit/FieldInput.tsx';
 import { FieldValue } from '../kit/FieldValue.tsx';
 import { useFieldForm } from '../kit/field-form.ts';
 import { rowPath, useRow } from '../kit/queries.ts';
-import { FormProblem, useSubmit } from '../kit/submit.tsx';
+import { useSubmit } from '../kit/submit.tsx';
 import { CommandProgress } from './CommandProgress.tsx';
 import { LastSeen, ReportedValue } from './lock-view.tsx';
 
@@ -46,12 +46,11 @@ export function UnlockDialog({ target, onClose }: { target: Lock; onClose(): voi
         <Text size="sm">{t('unlock.confirm')}</Text>
         <FieldInput form={form} name="reason" field={unlockFields.reason} focus />
         <FieldInput form={form} name="admitted" field={unlockFields.admitted} />
-        <FormProblem problem={problem} />
-        <DialogButtons onCancel={onClose}>
+        <DialogFoot problem={problem} onCancel={onClose}>
           <Button type="submit" loading={pending} leftSection={<IconLockOpen size={16} />}>
             {t('unlock.submit')}
           </Button>
-        </DialogButtons>
+        </DialogFoot>
       </Stack>
     </form>
   );

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Box } from '@mantine/core';
 import {
   lockHealthFields,
   lockReadingFields,
@@ -18,9 +18,9 @@ export function ReportedValue({ lock, name }: { lock: Lock; name: keyof typeof l
   if (lock.online || lock[name] === null || lock[name] === 'unknown') return value;
   const option = optionOf(locks.fields[name], lock[name]);
   return (
-    <Text span inherit c="dimmed" fs="italic" title={t('locks.lastKnown')}>
+    <Box component="span" c="dimmed" className="last-known" title={t('locks.lastKnown')}>
       {option ? <Status tone="neutral">{say(option.label)}</Status> : value}
-    </Text>
+    </Box>
   );
 }
 

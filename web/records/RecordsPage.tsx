@@ -62,7 +62,7 @@ export default function RecordsPage() {
       filters={['openedAt', 'siteId', 'method', 'illegal']}
       renderers={renderers}
       sections={[
-        { fields: ['lockId', 'siteId', 'districtId', 'type', 'status', 'illegal'] },
+        { fields: ['lockId', 'lockName', 'siteId', 'districtId', 'type', 'status', 'illegal'] },
         {
           title: t('records.who'),
           fields: ['method', 'keyNo', 'userName', 'userPhone', 'admitted', 'reason'],

@@ -12,6 +12,9 @@ function ownPath(address: string | null): string | undefined {
   return address && /^\/[\w-]+(\?.*)?$/.test(address) ? address : undefined;
 }
 
+/** Keyed, because one redirect can lead to another and each acts only when it is mounted. */
+const redirect = (to: string) => <Redirect key={to} to={to} replace />;
+
 /** Decides what every address shows, given who is signed in. */
 export function Guard() {
   const [path] = useLocation();
@@ -19,15 +22,15 @@ export function Guard() {
   const session = useSession();
   const name = path.replace(/^\/|\/$/g, '');
 
-  if (name === '') return <Redirect to="/login" replace />;
-  if (name === 'auth-redirect') return <Redirect to={`/login?${search}`} replace />;
+  if (name === '') return redirect('/login');
+  if (name === 'auth-redirect') return redirect(`/login?${search}`);
   if (!session) return name === 'login' ? <SignInPage /> : <ExpiredPage />;
 
   const home = `/${permittedScreens(session.routes)[0] ?? '403'}`;
-  if (name === 'login') return <Redirect to={ownPath(search.get('redirect')) ?? home} replace />;
+  if (name === 'login') return redirect(ownPath(search.get('redirect')) ?? home);
   if (name === '403' || name === '404') return <RefusalPage status={name} home={home} />;
-  if (!isScreen(name)) return <Redirect to="/404" replace />;
-  if (!session.routes.includes(name)) return <Redirect to="/403" replace />;
+  if (!isScreen(name)) return redirect('/404');
+  if (!session.routes.includes(name)) return redirect('/403');
   return (
     <Suspense>
       <Layout screen={name} session={session} />

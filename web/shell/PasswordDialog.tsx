@@ -1,4 +1,4 @@
-import { Button, Group, Modal, PasswordInput, Stack, Text } from '@mantine/core';
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { fieldMessages } from '../../server/contract/field-messages.ts';
 import {
@@ -7,6 +7,7 @@ import {
 } from '../../server/contract/session.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
+import { PasswordField } from '../kit/PasswordField.tsx';
 import { FormProblem, useSubmit } from '../kit/submit.tsx';
 import { refreshUser, signOut } from './account.ts';
 import { toast } from './messages.ts';
@@ -55,21 +56,21 @@ export function PasswordDialog({
               {t('password.firstText')}
             </Text>
           ) : (
-            <PasswordInput
+            <PasswordField
               label={say(fields.pwd.label)}
               autoComplete="current-password"
               data-autofocus
               {...form.getInputProps('pwd')}
             />
           )}
-          <PasswordInput
+          <PasswordField
             label={say(fields.newPwd.label)}
             description={t('password.rule', { min: MIN_PASSWORD_LENGTH })}
             autoComplete="new-password"
             data-autofocus={forced || undefined}
             {...form.getInputProps('newPwd')}
           />
-          <PasswordInput
+          <PasswordField
             label={t('password.again')}
             autoComplete="new-password"
             {...form.getInputProps('again')}

@@ -1,18 +1,9 @@
-import {
-  Button,
-  Center,
-  Group,
-  Paper,
-  PasswordInput,
-  Stack,
-  Text,
-  TextInput,
-  Title,
-} from '@mantine/core';
+import { Button, Center, Group, Paper, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { fieldMessages } from '../../server/contract/field-messages.ts';
 import { signInFields as fields } from '../../server/contract/session.ts';
 import { useWords } from '../i18n.ts';
+import { PasswordField } from '../kit/PasswordField.tsx';
 import { FormProblem, useSubmit } from '../kit/submit.tsx';
 import { signIn } from '../shell/account.ts';
 import { Brand } from '../shell/Brand.tsx';
@@ -56,7 +47,7 @@ export function SignInPage() {
               autoFocus
               {...form.getInputProps('username')}
             />
-            <PasswordInput
+            <PasswordField
               label={say(fields.password.label)}
               autoComplete="current-password"
               {...form.getInputProps('password')}

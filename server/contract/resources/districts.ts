@@ -23,7 +23,7 @@ export const districts = defineResource({
       input: 'optional',
       label: text('Parent district', '上级区域'),
     },
-    siteCount: { kind: 'number', label: text('Sites', '站点数量') },
+    siteCount: { kind: 'number', label: text('Sites in and below it', '站点数量（含下级）') },
     longitude: { ...common.longitude, input: 'optional' },
     latitude: { ...common.latitude, input: 'optional' },
     createdAt: common.createdAt,

@@ -129,7 +129,7 @@ export const lockHealthFields = {
     yes: { label: text('Clock wrong', '时钟偏差'), tone: 'warning' },
     no: normal,
   },
-  clockSkewS: { kind: 'duration', label: text('Clock ahead by', '时钟超前量') },
+  clockSkewS: { kind: 'duration', label: text('Clock offset', '时钟偏差') },
   epoch: { kind: 'number', label: text('Numbering epoch', '编号周期') },
   numbersReused: {
     kind: 'flag',

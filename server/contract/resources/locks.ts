@@ -19,7 +19,7 @@ export const locks = defineResource({
   columns: [
     'deviceNo',
     'siteId',
-    'type',
+    'name',
     'online',
     'lockState',
     'doorState',

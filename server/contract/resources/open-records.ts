@@ -25,6 +25,7 @@ export const openRecords = defineResource({
     openedAt: { kind: 'time', filter: true, label: text('Unlock time', '开锁时间') },
     closedAt: { kind: 'time', label: text('Lock time', '关锁时间') },
     lockId: common.lock,
+    lockName: { kind: 'text', label: text('Door name', '门名称') },
     siteId: common.site,
     districtId: common.district,
     method: {

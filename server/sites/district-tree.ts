@@ -1,0 +1,24 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import type { Db } from '../db/tables.ts';
+
+/** A subquery of the ids of a district and of every district below it. */
+export function districtTree(rootId: Expression<unknown> | string) {
+  return sql<string>`(with recursive tree(id) as (
+    select id from districts as root where root.id = ${rootId}
+    union select child.id from districts as child join tree on child."parentId" = tree.id
+  ) select id from tree)`;
+}
+
+export async function districtAndBelow(db: Db, districtId: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom('districts')
+    .select('id')
+    .where(sql<SqlBool>`id in ${districtTree(districtId)}`)
+    .execute();
+  return rows.map((row) => row.id);
+}
+
+/** For any resource that joins `sites`: filtering by a district takes in the districts below it. */
+export const DISTRICT_FILTER = {
+  districtId: (id: string) => sql<SqlBool>`${sql.ref('sites.districtId')} in ${districtTree(id)}`,
+};
