@@ -56,6 +56,7 @@ export default function DayRangeFilter({ label, from, to, onChange }: Props) {
       miw={140}
       allowSingleDateInRange
       highlightToday
+      weekendDays={[]}
       clearable
       clearButtonProps={{ 'aria-label': t('common.clear') }}
       presets={[

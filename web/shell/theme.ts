@@ -11,7 +11,7 @@ export const theme = createTheme({
   headings: { fontWeight: '600' },
   components: {
     Modal: { defaultProps: { centered: true, closeOnClickOutside: false } },
-    Tooltip: { defaultProps: { openDelay: 300, withArrow: true } },
+    Popover: { defaultProps: { shadow: 'md' } },
   },
 });
 
