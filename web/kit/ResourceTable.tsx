@@ -93,7 +93,7 @@ export function ResourceTable<Item extends Row>({
               {columns.map((name) => (
                 <Table.Td key={name}>
                   <div className={isFreeText(resource.fields[name]) ? 'elastic' : undefined}>
-                    <div>
+                    <div className="value">
                       <FieldValue resource={resource} name={name} row={row} renderers={renderers} />
                     </div>
                   </div>
