@@ -6,6 +6,11 @@ import { build } from 'esbuild';
 import { bundleForNode } from './bundle-node.js';
 import { localeFaults } from './locales.js';
 
+const PAGES = [
+  { entry: 'web/main.tsx', template: 'web/index.html', file: 'index.html' },
+  { entry: 'web/api-docs/api-docs.ts', template: 'web/api-docs/index.html', file: 'api-docs.html' },
+];
+
 function checkLocales() {
   const read = (/** @type {string} */ language) =>
     JSON.parse(readFileSync(`web/locales/${language}.json`, 'utf8'));
@@ -17,7 +22,7 @@ function checkLocales() {
 
 async function buildConsole() {
   const { metafile } = await build({
-    entryPoints: ['web/main.tsx', 'web/icon.svg'],
+    entryPoints: [...PAGES.map(({ entry }) => entry), 'web/icon.svg'],
     outdir: 'dist/web/assets',
     entryNames: '[name]-[hash]',
     chunkNames: '[name]-[hash]',
@@ -36,19 +41,20 @@ async function buildConsole() {
   for (const [file] of outputs)
     writeFileSync(`${file}.gz`, gzipSync(readFileSync(file), { level: 9 }));
 
-  const [script = '', main] =
-    outputs.find(([, output]) => output.entryPoint === 'web/main.tsx') ?? [];
   const [icon = ''] = outputs.find(([file]) => file.endsWith('.svg')) ?? [];
   const url = (/** @type {string} */ file) => `/assets/${basename(file)}`;
-  const preloads = main?.imports.filter(({ kind }) => kind === 'import-statement') ?? [];
-  const tags = [
-    `<link rel="icon" href="${url(icon)}" />`,
-    `<link rel="stylesheet" href="${url(main?.cssBundle ?? '')}" />`,
-    ...preloads.map(({ path }) => `<link rel="modulepreload" href="${url(path)}" />`),
-    `<script type="module" src="${url(script)}"></script>`,
-  ];
-  const page = readFileSync('web/index.html', 'utf8');
-  writeFileSync('dist/web/index.html', page.replace('<!-- assets -->', tags.join('\n    ')));
+  for (const { entry, template, file } of PAGES) {
+    const [script = '', main] = outputs.find(([, output]) => output.entryPoint === entry) ?? [];
+    const preloads = main?.imports.filter(({ kind }) => kind === 'import-statement') ?? [];
+    const tags = [
+      `<link rel="icon" href="${url(icon)}" />`,
+      `<link rel="stylesheet" href="${url(main?.cssBundle ?? '')}" />`,
+      ...preloads.map(({ path }) => `<link rel="modulepreload" href="${url(path)}" />`),
+      `<script type="module" src="${url(script)}"></script>`,
+    ];
+    const page = readFileSync(template, 'utf8');
+    writeFileSync(`dist/web/${file}`, page.replace('<!-- assets -->', tags.join('\n    ')));
+  }
 }
 
 checkLocales();

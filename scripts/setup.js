@@ -43,8 +43,9 @@ function run([command = '', ...args]) {
 }
 
 function installPackages() {
-  // The native SQLite module is built for one Node version, so that is part of the stamp.
-  const wanted = `${process.versions.modules} ${createHash('sha256').update(readFileSync('package-lock.json')).digest('hex')}`;
+  // The native SQLite module is built for one Node version and with the compiler's flags, so those
+  // are part of the stamp.
+  const wanted = `${process.versions.modules} ${process.env.CFLAGS ?? ''} ${createHash('sha256').update(readFileSync('package-lock.json')).digest('hex')}`;
   if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === wanted) return;
   console.log(
     'Installing packages. Where SQLite has to be compiled, this takes about three minutes.',

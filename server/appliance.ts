@@ -2,27 +2,43 @@ import { existsSync } from 'node:fs';
 import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
 import { createAccess } from './access/index.ts';
-import type { Core } from './core.ts';
-import { type Database, openDatabase } from './db/database.ts';
-import { newId } from './db/ids.ts';
+import { type Core, createCore } from './core.ts';
+import { openDatabase } from './db/database.ts';
 import { createDevices } from './devices/index.ts';
+import { addBuiltInDictionaries } from './dictionaries/built-in.ts';
+import { createDictionaries } from './dictionaries/index.ts';
 import { createApp } from './http/app.ts';
-import { ChangeFeed } from './http/change-feed.ts';
 import { LiveStream } from './http/live-stream.ts';
 import type { Route } from './http/route.ts';
 import { createWebServer } from './http/server.ts';
 import { FirstAdministrator } from './identity/first-administrator.ts';
 import { createIdentity } from './identity/index.ts';
-import { Journal } from './journal/journal.ts';
+import { Passwords } from './identity/passwords.ts';
+import { addBuiltInRoles } from './identity/roles/built-in-roles.ts';
+import { Mailer } from './mail/mailer.ts';
+import { mailRoutes } from './mail/routes.ts';
+import { recordOperations } from './operations/recorder.ts';
+import { refusalRecorder } from './operations/refusals.ts';
+import { operationStore } from './operations/store.ts';
 import { resourceRoutes } from './resources/routes.ts';
+import { searchRoute } from './resources/search.ts';
+import { storeNamed } from './resources/store.ts';
 import { ResourceWriter } from './resources/writing.ts';
+import { customerStore } from './sites/customer-store.ts';
 import { districtStore } from './sites/district-store.ts';
 import { siteStore } from './sites/site-store.ts';
-import { claimDataFolder, databaseFile, signingKeyFile } from './system/data-folder.ts';
+import { treeRoutes } from './sites/tree-routes.ts';
+import { configRoutes } from './system/config-routes.ts';
+import {
+  claimDataFolder,
+  databaseFile,
+  signingKeyFile,
+  vaultKeyFile,
+} from './system/data-folder.ts';
 import { listen } from './system/listen.ts';
 import { systemRoutes } from './system/routes.ts';
-import { settingOr } from './system/settings.ts';
 import { loadSigner, recordSigningKey } from './system/signing-key.ts';
+import { Vault } from './system/vault.ts';
 import { VERSION } from './system/version.ts';
 
 export interface ApplianceOptions {
@@ -35,11 +51,17 @@ export interface ApplianceOptions {
   consoleFolder: string;
   clock: Clock;
   log: Logger;
+  /** Scrypt's N for new passwords. Only tests lower it. */
+  passwordCost?: number;
+  /** Makes the text of each verification code, which is random unless this is given. */
+  verificationText?(): string;
   /** Runs once the ports are held and before anything is stored or served. Throwing stops the start. */
   prepare?(core: Core): Promise<void>;
 }
 
 export type Appliance = Awaited<ReturnType<typeof assemble>> & { stop(): Promise<void> };
+
+const SEARCHED = ['sites', 'locks', 'accounts', 'customers', 'districts'];
 
 type OnStop = (step: () => unknown) => void;
 
@@ -60,29 +82,53 @@ export async function startAppliance(options: ApplianceOptions): Promise<Applian
 async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const { data, host, log, consoleFolder } = options;
   onStop(claimDataFolder(data));
-  const administrator = new FirstAdministrator(options.adminPassword);
+  const passwords = new Passwords(options.passwordCost);
+  const administrator = new FirstAdministrator(passwords, options.adminPassword);
   if (!existsSync(databaseFile(data))) void administrator.startHashing();
   const database = await openDatabase(databaseFile(data));
   onStop(() => database.close());
-  const core = await createCore(database, options);
+  const core = await createCore(database, options.clock, log);
   const signer = loadSigner(signingKeyFile(data));
 
-  const identity = createIdentity(core);
+  const vault = new Vault(vaultKeyFile(data));
+  const mailer = new Mailer(core, vault);
+  const identity = createIdentity(core, passwords, options.verificationText);
+  const dictionaries = createDictionaries(core);
   const devices = createDevices(core, signer);
   const access = createAccess(core, devices.links);
-  const stores = [districtStore(), siteStore(), ...devices.stores, ...access.stores];
+  const stores = [
+    districtStore(core),
+    siteStore(core),
+    customerStore(),
+    ...devices.stores,
+    ...access.stores,
+    ...identity.stores,
+    ...dictionaries.stores,
+    operationStore(),
+  ];
   const writer = new ResourceWriter(core, stores);
-  const live = new LiveStream(core, identity.sessions, stores);
+  recordOperations(core, stores);
+  const { sessions } = identity;
+  const live = new LiveStream(core, sessions, stores);
   const routes: Route[] = [
     ...systemRoutes(core, () => routes),
-    ...identity.routes,
+    ...identity.routes({ writer, mailer, vault }),
+    ...configRoutes(core, mailer),
+    ...mailRoutes(core, mailer, vault),
+    ...dictionaries.routes,
+    ...treeRoutes(core),
     ...devices.routes,
     ...access.routes,
     ...stores.flatMap((store) => resourceRoutes(core, writer, store)),
+    searchRoute(
+      core,
+      SEARCHED.map((name) => storeNamed(stores, name)),
+    ),
     live.route(),
   ];
+  const onFailure = refusalRecorder(core, stores);
   const web = createWebServer(
-    createApp({ routes, sessions: identity.sessions, log, consoleFolder }),
+    createApp({ routes, sessions, config: core.config, log, consoleFolder, onFailure }),
   );
 
   // In reverse: requests finish, locks are cut off, queued writes commit, timers end.
@@ -96,12 +142,14 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
 
   // Only with the ports in hand, so that a start that fails cannot swallow the first password.
   await options.prepare?.(core);
-  await core.writes.run((tx) =>
-    core.journal.append(tx, [{ type: 'appliance.started', body: { version: VERSION } }]),
-  );
+  await core.writes.run(async (tx) => {
+    await core.journal.append(tx, [{ type: 'appliance.started', body: { version: VERSION } }]);
+    await addBuiltInRoles(core, tx);
+    await addBuiltInDictionaries(core, tx);
+  });
   await recordSigningKey(core, signer);
   await access.unlock.resume();
-  const firstPassword = await administrator.create(core, identity.accounts);
+  const firstPassword = await administrator.create(core, writer, stores);
   web.open();
   log.info({ version: VERSION, host, port, mqttPort }, 'started');
 
@@ -119,15 +167,4 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     devices,
     access,
   };
-}
-
-function createCore(
-  { reads, slowReads, writes }: Database,
-  { clock, log }: ApplianceOptions,
-): Promise<Core> {
-  return writes.run(async (tx) => {
-    const nodeId = await settingOr(tx, 'nodeId', newId());
-    const journal = await Journal.open(tx, clock);
-    return { nodeId, clock, log, reads, slowReads, writes, journal, changes: new ChangeFeed() };
-  });
 }

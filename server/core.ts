@@ -1,10 +1,15 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
+import type { Owned } from './db/column-types.ts';
+import type { Database } from './db/database.ts';
+import { newId } from './db/ids.ts';
 import type { SlowReads } from './db/slow-reads.ts';
-import type { Db, Owned } from './db/tables.ts';
+import type { Db } from './db/tables.ts';
 import type { WriteQueue } from './db/write-queue.ts';
-import type { ChangeFeed } from './http/change-feed.ts';
-import type { Journal } from './journal/journal.ts';
+import { ChangeFeed } from './http/change-feed.ts';
+import { Journal } from './journal/journal.ts';
+import { readConfig, SystemConfig } from './system/config.ts';
+import { settingOr } from './system/settings.ts';
 
 /** What every feature is handed by the composition root. */
 export interface Core {
@@ -16,6 +21,30 @@ export interface Core {
   writes: WriteQueue;
   journal: Journal;
   changes: ChangeFeed;
+  config: SystemConfig;
+}
+
+export function createCore(
+  { reads, slowReads, writes }: Database,
+  clock: Clock,
+  log: Logger,
+): Promise<Core> {
+  return writes.run(async (tx) => {
+    const nodeId = await settingOr(tx, 'nodeId', newId());
+    const journal = await Journal.open(tx, clock);
+    const config = new SystemConfig(await readConfig(tx.db));
+    return {
+      nodeId,
+      clock,
+      log,
+      reads,
+      slowReads,
+      writes,
+      journal,
+      config,
+      changes: new ChangeFeed(),
+    };
+  });
 }
 
 /** The bookkeeping columns of a row that this node creates now. */

@@ -11,7 +11,7 @@ export class ApplianceProcess {
 
   private constructor(
     private readonly child: ChildProcess,
-    private readonly port: number,
+    readonly port: number,
     readonly mqttPort: number,
   ) {}
 

@@ -13,11 +13,13 @@ const MEASURED_MS = 10_000;
 export async function benchIngest(data: string) {
   const appliance = await ApplianceProcess.start(data);
   await appliance.signIn();
-  const locks = await connectLocks(appliance);
+  const locks = await LoadLock.register(appliance, CONNECTIONS);
   const run = async (inFlight: number, spanMs: number) => {
     const waitsMs: number[] = [];
     const began = performance.now();
-    await Promise.all(locks.map((lock) => lock.run(inFlight, began + spanMs, waitsMs)));
+    await Promise.all(
+      locks.map((lock) => lock.run(inFlight, () => performance.now() < began + spanMs, waitsMs)),
+    );
     return { perSecond: (waitsMs.length * 1000) / (performance.now() - began), waitsMs };
   };
 
@@ -39,28 +41,6 @@ export async function benchIngest(data: string) {
   await appliance.stop('SIGKILL');
   for (const lock of locks) lock.close();
   checkStored(data, locks);
-}
-
-async function connectLocks(appliance: ApplianceProcess): Promise<LoadLock[]> {
-  const site = {
-    name: 'Benchmark',
-    code: 'BENCH',
-    type: 'server-room',
-    longitude: 120,
-    latitude: 30,
-  };
-  const { id: siteId } = await appliance.call<{ id: string }>('/sites', site);
-  const locks: LoadLock[] = [];
-  for (let number = 1; number <= CONNECTIONS; number++) {
-    const deviceNo = `BENCH${String(number).padStart(5, '0')}`;
-    const { secret } = await appliance.call<{ secret: string }>('/locks', {
-      deviceNo,
-      type: 'A1901',
-      siteId,
-    });
-    locks.push(await LoadLock.connect(appliance.mqttPort, deviceNo, secret));
-  }
-  return locks;
 }
 
 /** A rate counts only if everything that was acknowledged is there after a kill. */

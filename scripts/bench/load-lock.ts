@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { generate, parser } from 'mqtt-packet';
 import { upTopic } from '../../drivers/lock/topics.ts';
+import type { ApplianceProcess } from './appliance-process.ts';
 
 const VISIT = ['unlocked', 'door-opened', 'door-closed', 'locked'];
 
@@ -18,7 +19,30 @@ export class LoadLock {
     private readonly topic: string,
   ) {}
 
-  static async connect(port: number, deviceNo: string, secret: string): Promise<LoadLock> {
+  /** Adds this many locks at one site, and connects them. */
+  static async register(appliance: ApplianceProcess, count: number): Promise<LoadLock[]> {
+    const site = {
+      name: 'Benchmark',
+      code: 'BENCH',
+      type: 'server-room',
+      longitude: 120,
+      latitude: 30,
+    };
+    const { id: siteId } = await appliance.call<{ id: string }>('/sites', site);
+    const locks: LoadLock[] = [];
+    for (let number = 1; number <= count; number++) {
+      const deviceNo = `BENCH${String(number).padStart(5, '0')}`;
+      const { secret } = await appliance.call<{ secret: string }>('/locks', {
+        deviceNo,
+        type: 'A1901',
+        siteId,
+      });
+      locks.push(await LoadLock.connect(appliance.mqttPort, deviceNo, secret));
+    }
+    return locks;
+  }
+
+  private static async connect(port: number, deviceNo: string, secret: string): Promise<LoadLock> {
     const socket = connect({ host: '127.0.0.1', port, noDelay: true });
     const lock = new LoadLock(socket, upTopic(deviceNo));
     const packets = parser();
@@ -38,8 +62,8 @@ export class LoadLock {
     return lock;
   }
 
-  /** Keeps `inFlight` events unacknowledged until `endsAt`, noting how long each one waited. */
-  run(inFlight: number, endsAt: number, waitsMs: number[]): Promise<void> {
+  /** Keeps `inFlight` events unacknowledged while `goesOn`, noting how long each one waited. */
+  run(inFlight: number, goesOn: () => boolean, waitsMs: number[]): Promise<void> {
     return new Promise((resolve, reject) => {
       this.socket
         .once('error', reject)
@@ -48,7 +72,7 @@ export class LoadLock {
         const now = performance.now();
         this.acknowledged++;
         waitsMs.push(now - (this.sentAt.shift() ?? now));
-        if (now < endsAt) this.send();
+        if (goesOn()) this.send();
         else if (this.sentAt.length === 0) resolve();
       };
       for (let count = 0; count < inFlight; count++) this.send();

@@ -3,6 +3,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchIngest } from './ingest.ts';
 import { percentile, report } from './report.ts';
+import { benchSignInBurst } from './sign-in-burst.ts';
 import { benchStart } from './start.ts';
 
 /** Every commit waits for one of these, so the figures cannot be read without it. */
@@ -27,6 +28,7 @@ try {
   console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model}\n`);
   reportSyncTime(join(root, 'sync'));
   await benchStart((run) => join(root, `new-${run}`), 'new folder');
+  await benchSignInBurst(join(root, 'burst'));
   await benchIngest(join(root, 'loaded'));
   await benchStart(() => join(root, 'loaded'), 'with those events');
 } finally {

@@ -24,9 +24,10 @@ export function createAccess(core: Core, links: LockLinks) {
     access: ['locks:unlock'],
     body: unlockFields,
     status: 202,
+    attempt: { action: 'unlock' },
     returns: { row: commands },
     handle: async ({ caller, id, body }) =>
-      findRow(core.reads, sent, caller.scope, await unlock.send(caller, id, body)),
+      findRow(core.reads, sent, caller, await unlock.send(caller, id, body)),
   });
   return { unlock, stores: [openRecordStore(), sent], routes: [unlockRoute] };
 }

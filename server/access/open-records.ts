@@ -1,9 +1,10 @@
 import { openRecords } from '../contract/resources/open-records.ts';
 import type { Core } from '../core.ts';
 import { bulkWriter } from '../db/bulk-write.ts';
+import { bit } from '../db/column-types.ts';
 import { EpochDocuments, epochKey } from '../db/epoch-documents.ts';
 import { newId } from '../db/ids.ts';
-import { bit, type Tables } from '../db/tables.ts';
+import type { Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import type { Appended } from '../journal/journal.ts';
 import { blankTrail, type Mark, note, type Opening, pair, prune, type Trail } from './pairing.ts';

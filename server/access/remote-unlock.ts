@@ -8,8 +8,7 @@ import type { Tx } from '../db/write-queue.ts';
 import { findLock } from '../devices/find-lock.ts';
 import type { LockLinks } from '../devices/lock-links.ts';
 import { ApiError } from '../http/api-error.ts';
-import type { Scope } from '../identity/scope.ts';
-import type { Actor } from '../journal/entries.ts';
+import type { Caller } from '../identity/sessions.ts';
 import type { EventEntry, OrderedBy } from './open-records.ts';
 
 const RETRY_MS = 5000;
@@ -27,7 +26,7 @@ export class RemoteUnlock {
 
   /** The command is on disk before it leaves, so no door opens without a trace of who asked. */
   send(
-    caller: Actor & { scope: Scope },
+    caller: Caller,
     lockId: string,
     { reason, admitted }: ValuesOf<typeof unlockFields>,
   ): Promise<string> {
@@ -62,7 +61,7 @@ export class RemoteUnlock {
         .execute();
       const body = { id, lockId, deviceNo, siteId, reason, expiresAt: sentAt + COMMAND_LIFE_MS };
       await journal.append(tx, [
-        { type: 'command.sent', at: sentAt, body, actor: caller, personal: { admitted } },
+        { type: 'command.sent', at: sentAt, body, actor: caller.actor, personal: { admitted } },
       ]);
       changes.changed(tx, commands.name, [id]);
 

@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import { commands } from '../contract/resources/commands.ts';
 import { openRecords } from '../contract/resources/open-records.ts';
+import { personName } from '../db/expressions.ts';
 import { actionInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { DISTRICT_FILTER } from '../sites/district-tree.ts';
+import { districtFilter } from '../sites/district-tree.ts';
 
 /** History names the site that the lock was at then, and still finds it after it is deleted. */
 function historyOf(table: 'commands' | 'open_records') {
@@ -14,7 +15,11 @@ function historyOf(table: 'commands' | 'open_records') {
       ['sites', 'sites.id', `${table}.siteId`],
       ['accounts', 'accounts.id', `${table}.userId`],
     ],
-    columns: { deviceNo: 'locks.deviceNo', siteName: 'sites.name', userName: 'accounts.name' },
+    columns: {
+      deviceNo: 'locks.deviceNo',
+      siteName: 'sites.name',
+      userName: personName('accounts'),
+    },
     search: ['deviceNo', 'siteName', 'userName', 'admitted', 'reason'],
     inScope: (scope) => actionInScope(scope, `${table}.siteId`, `${table}.userId`),
   } satisfies Omit<ResourceStore, 'resource'>;
@@ -46,7 +51,7 @@ export function openRecordStore(): ResourceStore {
       // Unknown rather than negative when the lock's clock went back in between.
       durationS: sql`case when ${spanMs} >= 0 then (${spanMs} + 500) / 1000 end`,
     },
-    filters: DISTRICT_FILTER,
+    filters: districtFilter(),
     search: [...base.search, 'keyNo', 'lockName'],
   };
 }

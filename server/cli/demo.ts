@@ -39,8 +39,10 @@ async function runDemo(options: RunOptions) {
       ...addressLines(HOST, appliance),
       '',
       'Sign in as',
-      `  admin     ${admin}`,
-      `  ${demo.operator.username}  ${demo.operator.password}  (sees one district only)`,
+      `  ${'admin'.padEnd(12)}${admin}`,
+      ...demo.signIns.map(
+        ({ username, password, about }) => `  ${username.padEnd(12)}${password}  (${about})`,
+      ),
     ]);
     await stopRequested;
     await demo.stop();

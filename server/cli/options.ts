@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '../contract/session.ts';
+import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '../contract/resources/person.ts';
 import { Fatal } from '../system/fatal.ts';
 
 /** Each flag can also be set by its variable: `--mqtt-port` by SITEWARDEN_MQTT_PORT. */
@@ -37,6 +37,9 @@ export const mqttPortOption = () =>
   option('--mqtt-port <port>', 'the port that locks connect to; 0 for any free one')
     .argParser(parsePort)
     .default(1883);
+
+export const userOption = () =>
+  option('--user <name>', 'the account’s user name').argParser(notEmpty).default('admin');
 
 export const logLevelOption = (level: string) =>
   option('--log-level <level>', 'the least severe level that is logged')

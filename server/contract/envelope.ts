@@ -7,6 +7,9 @@ export const Code = {
   forbidden: 4003,
 } as const;
 
+/** The `result_code` of the `.do` calls. Other failures repeat their HTTP status. */
+export const ResultCode = { success: 0, authorizationExpired: -101 } as const;
+
 export interface Envelope<Data = unknown> {
   code: number;
   message: string;
@@ -22,6 +25,12 @@ export interface FieldError {
 export interface FailureData {
   reason: string;
   errors?: FieldError[];
+  /** With 429: the seconds after which the call can succeed. */
+  retryAfterS?: number;
+  /** After a failed sign-in: whether the next attempt needs a verification code. */
+  verificationDue?: boolean;
+  /** With `otp-required`: what to send to /login/otp with the code. */
+  ticket?: string;
 }
 
 export interface Page<Row> {

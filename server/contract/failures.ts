@@ -1,8 +1,12 @@
 import { Code } from './envelope.ts';
 import { type Text, text } from './text.ts';
 
+const refusedSignIn = (message: Text) =>
+  ({ status: 401, code: Code.badCredentials, message }) as const;
+const denied = (message: Text) => ({ status: 403, code: Code.forbidden, message }) as const;
+
 export interface Failure {
-  status: 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 429 | 500 | 503;
+  status: 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 429 | 500 | 502 | 503;
   /** The reply's `code`, where it differs from the HTTP status. */
   code?: number;
   message: Text;
@@ -26,21 +30,41 @@ export const FAILURES = {
       '登录信息已过期，请重新登录',
     ),
   },
-  'bad-credentials': {
-    status: 401,
-    code: Code.badCredentials,
-    message: text('Wrong user name or password', '用户名或密码错误'),
-  },
-  forbidden: {
-    status: 403,
-    code: Code.forbidden,
-    message: text('You have no permission', '您没有权限'),
-  },
-  'password-change-required': {
-    status: 403,
-    code: Code.forbidden,
-    message: text('Change your first password before you go on', '请先修改初始密码'),
-  },
+  'bad-credentials': refusedSignIn(text('Wrong user name or password', '用户名或密码错误')),
+  'otp-required': refusedSignIn(
+    text('Enter the code from your authenticator app', '请输入身份验证器中的动态验证码'),
+  ),
+  'bad-otp': refusedSignIn(
+    text(
+      'The code is wrong or has been used. Wait for the next one, and check your phone’s clock',
+      '动态验证码错误或已使用，请等待下一个验证码，并检查手机时间',
+    ),
+  ),
+  'sign-in-expired': refusedSignIn(
+    text('That took too long. Please sign in again', '操作超时，请重新登录'),
+  ),
+  'account-disabled': refusedSignIn(
+    text('This account is disabled. Ask an administrator', '该账号已停用，请联系管理员'),
+  ),
+  'company-suspended': refusedSignIn(
+    text(
+      'Your company’s access is suspended. Ask an administrator',
+      '您所属单位的访问已暂停，请联系管理员',
+    ),
+  ),
+  forbidden: denied(text('You have no permission', '您没有权限')),
+  'password-change-required': denied(
+    text('Change your first password before you go on', '请先修改初始密码'),
+  ),
+  'totp-setup-required': denied(
+    text(
+      'Your role requires two-step sign-in. Set it up first',
+      '您的角色要求两步验证，请先完成设置',
+    ),
+  ),
+  'beyond-own-rights': denied(
+    text('This goes beyond your own rights or scope', '该操作超出了您自身的权限或范围'),
+  ),
   'not-found': {
     status: 404,
     message: text(
@@ -60,6 +84,42 @@ export const FAILURES = {
     message: text(
       'Someone else changed this while you were editing. Nothing was saved',
       '在您编辑期间，该数据已被他人修改，本次未保存',
+    ),
+  },
+  'built-in': {
+    status: 409,
+    message: text('This is built in and cannot be deleted', '系统内置数据不能删除'),
+  },
+  'last-administrator': {
+    status: 409,
+    message: text(
+      'This would leave no administrator who can sign in. Add another one first',
+      '该操作将导致没有可登录的管理员，请先添加其他管理员',
+    ),
+  },
+  'wrong-state': {
+    status: 409,
+    message: text('This cannot be done in the present state', '当前状态下无法执行该操作'),
+  },
+  'registration-closed': {
+    status: 409,
+    message: text(
+      'Registration is closed. Ask an administrator for an account',
+      '注册已关闭，请联系管理员开通账号',
+    ),
+  },
+  'mail-not-configured': {
+    status: 409,
+    message: text(
+      'This appliance cannot send mail. An administrator can do this for you under Accounts',
+      '本系统未配置邮件发送，请联系管理员在“账号管理”中为您处理',
+    ),
+  },
+  'link-expired': {
+    status: 409,
+    message: text(
+      'This link has expired or has already been used. Ask for a new one',
+      '该链接已过期或已被使用，请重新获取',
     ),
   },
   'device-offline': { status: 409, message: text('The device is offline', '设备已离线') },
@@ -87,11 +147,20 @@ export const FAILURES = {
     status: 422,
     message: text('Some fields need correcting', '部分字段需要修改'),
   },
+  'verification-failed': {
+    status: 422,
+    message: text('Please enter the verification code', '请输入验证码'),
+  },
+  throttled: {
+    status: 429,
+    message: text('Too many attempts. Try again later', '尝试次数过多，请稍后再试'),
+  },
   busy: {
     status: 429,
     message: text('Too many requests at once. Try again shortly', '请求过多，请稍后重试'),
   },
   'server-error': { status: 500, message: text('Server error', '服务器错误') },
+  'mail-failed': { status: 502, message: text('The mail was not sent', '邮件发送失败') },
 } as const satisfies Record<string, Failure>;
 
 export type FailureReason = keyof typeof FAILURES;

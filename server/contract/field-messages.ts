@@ -1,5 +1,8 @@
 import type { Field } from './fields.ts';
-import { type Text, text } from './text.ts';
+import { type Language, type Text, text } from './text.ts';
+
+export const countryName = (country: string, language: Language) =>
+  new Intl.DisplayNames(language, { type: 'region' }).of(country) ?? country;
 
 /** Lower-cases a label for use inside a sentence, sparing abbreviations such as SIM. */
 function inSentence(label: Text): string {
@@ -18,7 +21,9 @@ const pleaseSelect = about((en, zh) => [`Please select the ${en}`, `请选择${z
 /** What can be wrong with one field. The console and the server say it in the same words. */
 export const fieldMessages = {
   required: (field: Field) =>
-    ['choice', 'reference', 'ids'].includes(field.kind) ? pleaseSelect(field) : pleaseEnter(field),
+    ['choice', 'flag', 'reference', 'references', 'ids', 'image'].includes(field.kind)
+      ? pleaseSelect(field)
+      : pleaseEnter(field),
   notText: about((en, zh) => [`The ${en} must be text`, `${zh}必须是文本`]),
   unprintable: about((en, zh) => [
     `The ${en} contains characters that cannot be shown`,
@@ -41,9 +46,26 @@ export const fieldMessages = {
     `${zh}只能包含字母、数字和 - _ . :`,
   ]),
   notDigits: about((en, zh) => [`The ${en} can contain only digits`, `${zh}只能包含数字`]),
-  notPhone: about(() => [
-    'This is not a valid phone number. Outside China, begin with + and the country code',
-    '电话号码无效。座机请带区号，境外号码请以 + 和国家代码开头',
+  notPhone: about((_en, _zh, country: string) => [
+    `This is not a valid phone number. For one outside ${countryName(country, 'en-US')}, begin with + and the country code`,
+    `电话号码无效。座机请带区号，${countryName(country, 'zh-CN')}以外的号码请以 + 和国家代码开头`,
+  ]),
+  notEmail: about(() => ['This is not a valid email address', '邮箱格式不正确']),
+  notUsername: about((en, zh) => [
+    `The ${en} can contain only letters, digits and - _ . @, with no spaces`,
+    `${zh}只能包含字母、汉字、数字和 - _ . @，不能有空格`,
+  ]),
+  notHost: about((en, zh) => [
+    `The ${en} must be a host name or an IP address, with no port or scheme`,
+    `${zh}必须是主机名或 IP 地址，不含端口和协议`,
+  ]),
+  notOrigin: about(() => [
+    'This must be an address such as https://doors.example.com, with no path',
+    '请输入 https://doors.example.com 这样的地址，不含路径',
+  ]),
+  notCountry: about(() => [
+    'This is not a known country. Use two letters, such as CN',
+    '无法识别该国家或地区，请使用 CN 这样的两位代码',
   ]),
   notTimeZone: about(() => [
     'This is not a known time zone. Use a name such as Asia/Shanghai',
@@ -68,5 +90,9 @@ export const fieldMessages = {
     `该${zh}不存在，或您无权访问`,
   ]),
   taken: about((en, zh) => [`This ${en} is already in use`, `该${zh}已被使用`]),
+  builtIn: about((en, zh) => [
+    `This is built in, so its ${en} cannot be changed`,
+    `系统内置数据的${zh}不能修改`,
+  ]),
   fixed: about((en, zh) => [`The ${en} cannot be changed`, `${zh}创建后不能修改`]),
 };

@@ -1,4 +1,5 @@
-import type { Text } from './text.ts';
+import type { FieldChange } from './resources/operations.ts';
+import { type Text, text } from './text.ts';
 
 /** Status colours. They always come with the option's label, never alone. */
 export type Tone = 'good' | 'warning' | 'bad' | 'neutral';
@@ -10,7 +11,10 @@ export interface Option {
 
 interface Common {
   label: Text;
+  /** Shown in the empty input. */
   hint?: Text;
+  /** Shown under the input. */
+  note?: Text;
   /** Whether people write this field. Without it, the field is only read. */
   input?: 'required' | 'optional';
   /** Written on creation and never changed. */
@@ -19,32 +23,54 @@ interface Common {
   filter?: true;
   /** Kept outside the journal's chain, so that it can be erased. */
   personal?: true;
+  /** Given on creation only, and never stored as typed, journaled or read back. */
+  secret?: true;
+  /** It repeats other fields, so the details leave it out. */
+  derived?: true;
 }
 
 export interface TextField extends Common {
   kind: 'text';
   min?: number;
   max?: number;
-  format?: 'code' | 'deviceNo' | 'digits' | 'phone' | 'timeZone' | 'password' | 'multiline';
+  format?:
+    | 'code'
+    | 'country'
+    | 'deviceNo'
+    | 'digits'
+    | 'email'
+    | 'host'
+    | 'idNumber'
+    | 'multiline'
+    | 'origin'
+    | 'password'
+    | 'phone'
+    | 'timeZone'
+    | 'username';
+  /** Offers this dictionary's entries and stores the chosen one's key value. Other text is kept as typed. */
+  dictionary?: 'open-reason' | 'fsu-brand';
+  initial?: string;
 }
 
 export interface NumberField extends Common {
   kind: 'number';
   range?: readonly [min: number, max: number];
+  whole?: true;
   unit?: string;
+  initial?: number;
 }
 
 export interface ChoiceField extends Common {
   kind: 'choice';
   options: Record<string, Option>;
-  /** Used when creation leaves the field out. A field with one cannot be emptied. */
   initial?: string;
 }
 
 export interface FlagField extends Common {
   kind: 'flag';
-  yes: Option;
-  no: Option;
+  yes?: Option;
+  no?: Option;
+  initial?: boolean;
 }
 
 /** The id of a row of another resource. Rows carry that row's name in `nameField`. */
@@ -54,7 +80,26 @@ export interface ReferenceField extends Common {
   nameField: string;
 }
 
-/** `time` is ISO 8601 in UTC, `duration` seconds, `bits` booleans, `ids` a selection of rows. */
+/** The ids of any number of rows of another resource, up to MAX_REFERENCES. */
+export interface ReferencesField extends Common {
+  kind: 'references';
+  resource: string;
+}
+
+export const MAX_REFERENCES = 5000;
+
+/** A square picture, uploaded in a multipart body. */
+export interface ImageField extends Common {
+  kind: 'image';
+  types: readonly ('jpg' | 'png')[];
+  sidePx: number;
+  maxKb: number;
+}
+
+/**
+ * `time` is ISO 8601 in UTC, `duration` seconds, `bits` booleans, `ids` a selection of rows, and
+ * `changes` the values of fields before and after an edit.
+ */
 export interface PlainField<Kind> extends Common {
   kind: Kind;
 }
@@ -65,6 +110,9 @@ export type Field =
   | ChoiceField
   | FlagField
   | ReferenceField
+  | ReferencesField
+  | ImageField
+  | PlainField<'changes'>
   | PlainField<'time'>
   | PlainField<'duration'>
   | PlainField<'bits'>
@@ -78,6 +126,9 @@ interface KindValues {
   choice: string;
   flag: boolean;
   reference: string;
+  references: string[];
+  image: Uint8Array;
+  changes: FieldChange[];
   time: string;
   duration: number;
   bits: boolean[];
@@ -90,11 +141,32 @@ type Value<F extends Field> = F extends ChoiceField
 
 /** The values of declared fields: null wherever a value is not required. */
 export type ValuesOf<F extends Fields> = {
-  [Name in keyof F]: F[Name] extends { input: 'required' } ? Value<F[Name]> : Value<F[Name]> | null;
+  [Name in keyof F]: F[Name] extends
+    | { input: 'required' }
+    | { initial: unknown }
+    | { kind: 'references' }
+    ? Value<F[Name]>
+    : Value<F[Name]> | null;
 };
 
 /** Options without a status colour, from their labels. */
 export function plainOptions<Key extends string>(labels: Record<Key, Text>): Record<Key, Option> {
   const entries = Object.entries<Text>(labels).map(([key, label]) => [key, { label }]);
   return Object.fromEntries(entries);
+}
+
+/** What a field is when creation leaves it out. */
+export function initialOf(field: Field) {
+  if (field.kind === 'references') return [];
+  return 'initial' in field ? (field.initial ?? null) : null;
+}
+
+const YES: Option = { label: text('Yes', '是') };
+const NO: Option = { label: text('No', '否') };
+
+/** How a choice or a flag reads with this value. */
+export function optionOf(field: Field, value: unknown): Option | undefined {
+  if (value === null || value === undefined) return undefined;
+  if (field.kind === 'flag') return value ? (field.yes ?? YES) : (field.no ?? NO);
+  return field.kind === 'choice' ? field.options[String(value)] : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Field, Fields, ReferenceField, ValuesOf } from './fields.ts';
-import type { Mark } from './marks.ts';
+import type { Audience, Mark } from './marks.ts';
 import type { Text } from './text.ts';
 
 /**
@@ -21,7 +21,7 @@ export interface Resource<F extends Fields = Fields> {
   /** A field name; a leading `-` means descending. */
   sort: string;
   /** Any one of the `view` marks is enough. An action without a mark does not exist. */
-  marks: { view: readonly Mark[]; create?: Mark; edit?: Mark; delete?: Mark };
+  marks: { view: Audience; create?: Mark; edit?: Mark; delete?: Mark };
 }
 
 export function defineResource<const F extends Fields>(
@@ -39,4 +39,9 @@ export type RowOf<R extends Resource> = { id: string } & ValuesOf<R['fields']> &
 
 export function inputFields(fields: Fields): [string, Field][] {
   return Object.entries(fields).filter(([, field]) => field.input);
+}
+
+/** The fields that a row shows. */
+export function readFields(fields: Fields): [string, Field][] {
+  return Object.entries(fields).filter(([, field]) => !field.secret);
 }

@@ -1,16 +1,17 @@
-import { isValidPhoneNumber } from 'libphonenumber-js/max';
+import { isSupportedCountry, isValidPhoneNumber } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { MAX_PAGE_SIZE } from './envelope.ts';
 import { fieldMessages as messages } from './field-messages.ts';
-import type { Field, NumberField, TextField } from './fields.ts';
+import { type Field, MAX_REFERENCES, type NumberField, type TextField } from './fields.ts';
 import type { Language, Text } from './text.ts';
 
 const DEFAULT_MAX_LENGTH = 200;
-const PHONE_COUNTRY = 'CN';
 /** Invisible characters that come along when text is pasted from chats and spreadsheets. */
 const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g;
 const PRINTABLE_LINE = /^[^\p{Cc}\p{Cs}]*$/u;
 const PRINTABLE_LINES = /^(?:[\n\t]|[^\p{Cc}\p{Cs}])*$/u;
+/** One plain address. Commas, brackets and quotes could smuggle in a second recipient. */
+const EMAIL = /^[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z\d-]+(\.[A-Za-z\d-]+)+$/;
 const DECIMAL = /^[+-]?(\d+[.,]?\d*|[.,]\d+)$/;
 
 /** Undoes what typing and pasting add, and turns form text into the field's type. Empty is null. */
@@ -31,14 +32,39 @@ export function tidy(field: Field, value: unknown): unknown {
     case 'duration':
       return DECIMAL.test(narrow) ? Number(narrow.replace(',', '.')) : narrow;
     case 'flag':
-      return ['true', '1'].includes(narrow) || (['false', '0'].includes(narrow) ? false : narrow);
+      return (
+        ['true', '1', 'on'].includes(narrow) || (['false', '0'].includes(narrow) ? false : narrow)
+      );
     case 'ids':
+    case 'references':
       return narrow.split(',').map((id) => id.trim());
     case 'text':
-      return field.format === 'digits' ? narrow.replace(/[\s-]/g, '') : narrow;
+      return tidyFormatted(field, narrow);
     default:
       return narrow;
   }
+}
+
+function tidyFormatted({ format }: TextField, value: string): string {
+  switch (format) {
+    case 'digits':
+      return value.replace(/[\s-]/g, '');
+    case 'idNumber':
+    case 'country':
+      return value.replace(/\s/g, '').toUpperCase();
+    case 'username':
+      // SQL folds the case of ASCII alone, so other letters are folded here.
+      return value.replace(/\P{ASCII}/gu, (letter) => letter.toLowerCase());
+    case 'origin':
+      return (value.includes('://') ? value : `http://${value}`).replace(/\/+$/, '');
+    default:
+      return value;
+  }
+}
+
+/** A number without + is read as one of this country. */
+export function isPhoneNumber(value: string, country: string): boolean {
+  return isValidPhoneNumber(value, isSupportedCountry(country) ? country : undefined);
 }
 
 /** The rules for a tidied value that is not null, with messages in one language. */
@@ -59,6 +85,18 @@ export function fieldSchema(field: Field, language: Language): z.ZodType {
       return z.boolean(say(messages.notOneOf(field, ['true', 'false'])));
     case 'reference':
       return z.string(say(messages.notFound(field))).max(64, say(messages.notFound(field)));
+    case 'references': {
+      const notFound = say(messages.notFound(field));
+      return z
+        .array(z.string(notFound).max(64, notFound), notFound)
+        .max(MAX_REFERENCES, say(messages.tooMany(field, MAX_REFERENCES)));
+    }
+    case 'image':
+      return z.file();
+    case 'changes': {
+      const words = z.string().nullable();
+      return z.array(z.object({ field: z.string(), label: words, before: words, after: words }));
+    }
     case 'time':
       return z.iso.datetime({ offset: true, error: say(messages.notTime(field)) });
     case 'bits':
@@ -76,7 +114,8 @@ export function fieldSchema(field: Field, language: Language): z.ZodType {
 type Say = (message: Text) => string;
 
 function numberSchema(field: NumberField, say: Say) {
-  const schema = z.number(say(messages.notNumber(field)));
+  const number = z.number(say(messages.notNumber(field)));
+  const schema = field.whole ? number.multipleOf(1, say(messages.notWhole(field))) : number;
   if (!field.range) return schema;
   const outOfRange = say(messages.outOfRange(field, ...field.range));
   return schema.min(field.range[0], outOfRange).max(field.range[1], outOfRange);
@@ -96,11 +135,16 @@ function textSchema(field: TextField, say: Say) {
       return schema.regex(/^[\w.:-]+$/, say(messages.notDeviceNo(field)));
     case 'digits':
       return schema.regex(/^\d+$/, say(messages.notDigits(field)));
-    case 'phone':
-      return schema.refine(
-        (value) => isValidPhoneNumber(value, PHONE_COUNTRY),
-        say(messages.notPhone(field)),
-      );
+    case 'username':
+      return schema.regex(/^[\p{L}\p{N}_.@-]+$/u, say(messages.notUsername(field)));
+    case 'email':
+      return schema.regex(EMAIL, say(messages.notEmail(field)));
+    case 'host':
+      return schema.refine(isHost, say(messages.notHost(field)));
+    case 'origin':
+      return schema.refine(isOrigin, say(messages.notOrigin(field)));
+    case 'country':
+      return schema.refine(isSupportedCountry, say(messages.notCountry(field)));
     case 'timeZone':
       return schema.refine(isTimeZone, say(messages.notTimeZone(field)));
     default:
@@ -115,4 +159,10 @@ function isTimeZone(timeZone: string): boolean {
   } catch {
     return false;
   }
+}
+
+const isHost = (host: string) => z.regexes.hostname.test(host) || z.ipv6().safeParse(host).success;
+
+function isOrigin(address: string): boolean {
+  return /^https?:\/\/[^\s/\\?#@]+$/i.test(address) && URL.canParse(address);
 }

@@ -1,20 +1,36 @@
 import type { Mark } from './marks.ts';
+import { type Text, text } from './text.ts';
 
-/** Each built screen by route name (its path without the slash), with the mark that opens it. */
-export const SCREEN_MARKS = {
-  real_time_status: 'locks:view',
-  records_query: 'open-records:view',
-  site_administration: 'sites:view',
-  Electronic_lock_management: 'locks:view',
-  Limit_set: 'districts:view',
-  device_diagnostics: 'diagnostics:view',
-} as const satisfies Record<string, Mark>;
+const screen = (mark: Mark, title: Text) => ({ mark, title });
 
-export type ScreenName = keyof typeof SCREEN_MARKS;
+/** Each screen by route name (its path without the slash), with the mark that its data needs. */
+export const SCREENS = {
+  real_time_status: screen('locks:view', text('Real-time status', '实时状态')),
+  records_query: screen('open-records:view', text('Open records', '开门记录')),
+  site_administration: screen('sites:view', text('Sites', '站点管理')),
+  Electronic_lock_management: screen('locks:view', text('Locks', '电子锁管理')),
+  Limit_set: screen('districts:view', text('Districts', '区域管理')),
+  Client_management: screen('customers:view', text('Customers', '客户管理')),
+  account_management: screen('accounts:view', text('Accounts', '账号管理')),
+  User_Audit: screen('registrations:view', text('Registrations', '注册审核')),
+  role_management: screen('roles:view', text('Roles', '角色管理')),
+  menu_management: screen('menus:view', text('Menus', '菜单管理')),
+  operation_log: screen('operations:view', text('Operation log', '操作日志')),
+  dictionary_management: screen('dictionaries:view', text('Dictionaries', '字典管理')),
+  data_dictionary: screen('dictionaries:view', text('Dictionary data', '字典数据')),
+  system_configuration: screen('settings:view', text('System configuration', '系统配置')),
+  Email_configuration: screen('mail:view', text('Email configuration', '邮件配置')),
+  device_diagnostics: screen('diagnostics:view', text('Device diagnostics', '设备诊断')),
+};
 
-const ALWAYS_PERMITTED = ['login', '403', 'data_dictionary'];
+export type ScreenName = keyof typeof SCREENS;
 
-export function permittedRoutes(marks: readonly Mark[]): string[] {
-  const screens = Object.entries(SCREEN_MARKS).filter(([, mark]) => marks.includes(mark));
-  return [...screens.map(([name]) => name), ...ALWAYS_PERMITTED];
+export const isScreen = (name: string): name is ScreenName => Object.hasOwn(SCREENS, name);
+
+export const ALWAYS_PERMITTED = ['login', '403', 'data_dictionary'];
+
+/** The screen that a menu's route opens. A route may carry filters: `/records_query?illegal=true`. */
+export function screenOf(route: string | null): ScreenName | undefined {
+  const name = /^\/(\w+)(\?\S*)?$/.exec(route ?? '')?.[1] ?? '';
+  return isScreen(name) ? name : undefined;
 }

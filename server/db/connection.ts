@@ -20,10 +20,22 @@ export function makeDurable(connection: Sqlite.Database) {
   // FULL syncs the log at each commit. Anything less can lose acknowledged events to a power cut.
   connection.pragma('synchronous = FULL');
   connection.pragma('foreign_keys = ON');
+  // Erased personal data must not linger in free space.
+  connection.pragma('secure_delete = ON');
   // A multi-row statement keeps an undo log, which would otherwise spill into a temporary file.
   connection.pragma('temp_store = MEMORY');
   connection.pragma(`wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
+}
+
+/** Folds the log into the file and empties it. False, without waiting, while a reader still needs it. */
+export function emptyLog(connection: Sqlite.Database): boolean {
+  connection.pragma('busy_timeout = 0');
+  try {
+    return connection.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
+  } finally {
+    connection.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
 }
 
 /** SQLite can roll back DDL. Saying so makes Kysely run migrations all or nothing. */

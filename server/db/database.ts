@@ -2,7 +2,13 @@ import { closeSync, openSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
 import { Migrator } from 'kysely';
 import { errorCode, errorMessage, Fatal } from '../system/fatal.ts';
-import { connectForReading, connectForWriting, makeDurable, withKysely } from './connection.ts';
+import {
+  connectForReading,
+  connectForWriting,
+  emptyLog,
+  makeDurable,
+  withKysely,
+} from './connection.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { SlowReads } from './slow-reads.ts';
 import type { Db } from './tables.ts';
@@ -19,10 +25,10 @@ export interface Database {
 const FORMAT_VERSION = Object.keys(MIGRATIONS).length;
 
 export async function openDatabase(file: string): Promise<Database> {
-  const writer = await openAndMigrate(file);
+  const { writer, connection } = await openAndMigrate(file);
   const reads = withKysely(connectForReading(file));
   const slowReads = new SlowReads(file);
-  const writes = new WriteQueue(writer);
+  const writes = new WriteQueue(writer, () => emptyLog(connection));
   return {
     reads,
     slowReads,
@@ -37,7 +43,7 @@ export async function openDatabase(file: string): Promise<Database> {
   };
 }
 
-async function openAndMigrate(file: string): Promise<Db> {
+async function openAndMigrate(file: string) {
   let connection: Sqlite.Database | undefined;
   try {
     // Creates the file private, and fails on a read-only one, which SQLite would open silently.
@@ -50,7 +56,7 @@ async function openAndMigrate(file: string): Promise<Db> {
     const { error } = await new Migrator({ db, provider }).migrateToLatest();
     if (error) throw error;
     connection.pragma(`user_version = ${FORMAT_VERSION}`);
-    return db;
+    return { writer: db, connection };
   } catch (error) {
     connection?.close();
     throw explain(error, file);

@@ -1,26 +1,10 @@
 import type { Kysely } from 'kysely';
 
-/** SQLite cannot bind a boolean. */
-export type Bit = 0 | 1;
-export const bit = (value: unknown): Bit => (value ? 1 : 0);
+import type { AdministrationTables } from './administration-tables.ts';
+import type { Bit, Owned, Time } from './column-types.ts';
+import type { IdentityTables } from './identity-tables.ts';
 
-/** Unix milliseconds, UTC. */
-type Time = number;
-
-/** A row with one owning node. Deleting it sets `deletedAt`, so history still finds its name. */
-export interface Owned {
-  id: string;
-  nodeId: string;
-  revision: number;
-  createdBy: string | null;
-  createdAt: Time;
-  updatedAt: Time;
-  deletedAt: Time | null;
-}
-
-export type DataScope = 'all' | 'district' | 'district-and-below' | 'sites' | 'self';
-
-export interface Tables {
+export interface Tables extends IdentityTables, AdministrationTables {
   settings: { key: string; value: string };
 
   journal_streams: { id: string; headPosition: number; headHash: string };
@@ -37,21 +21,12 @@ export interface Tables {
     hash: string;
   };
 
-  /** `marks` is a JSON array, in which "*" stands for every mark, present and future. */
-  roles: Owned & { name: string; identifier: string; dataScope: DataScope; marks: string };
-  accounts: Owned & {
-    username: string;
+  customers: Owned & {
     name: string;
+    contactName: string | null;
     phone: string | null;
-    roleId: string;
-    districtId: string | null;
-    passwordHash: string;
-    mustChangePassword: Bit;
-    status: 'normal' | 'disabled';
+    remark: string | null;
   };
-  account_sites: { accountId: string; siteId: string };
-  sessions: { tokenHash: string; accountId: string; createdAt: Time; usedAt: Time };
-
   districts: Owned & {
     name: string;
     parentId: string | null;
@@ -71,6 +46,7 @@ export interface Tables {
     priority: string;
     contactName: string | null;
     contactPhone: string | null;
+    customerId: string | null;
     fsuBrand: string | null;
     remark: string | null;
   };

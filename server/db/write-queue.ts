@@ -23,7 +23,10 @@ export class WriteQueue {
   private draining: Promise<void> | undefined;
   private closed = false;
 
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly emptyLog: () => boolean,
+  ) {}
 
   /** Runs `work` in a transaction of its own, and resolves once that is on disk. */
   run<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -63,6 +66,14 @@ export class WriteQueue {
       if (this.closed) return done(new Error('the database is closed'));
       if (waiting.push({ item, done }) === 1) this.enqueue(turn);
     };
+  }
+
+  /** Drops the old versions of rows that the database's log still holds. False if it is in use. */
+  dropOldVersions(): Promise<boolean> {
+    if (this.closed) return Promise.resolve(true);
+    return new Promise((resolve, reject) => {
+      this.enqueue(() => Promise.resolve().then(this.emptyLog).then(resolve, reject));
+    });
   }
 
   /** Resolves when everything submitted so far has been committed or has failed. */

@@ -2,12 +2,13 @@ import { Fleet, type FleetMember } from '../../simulator/fleet.ts';
 import type { Appliance } from '../appliance.ts';
 import type { Core } from '../core.ts';
 import { reissueSecret } from '../devices/secrets.ts';
-import { anyAccountExists } from '../identity/accounts.ts';
-import { randomPassword } from '../identity/passwords.ts';
+import { anyAccountExists } from '../identity/first-administrator.ts';
+import { APPLIANCE } from '../identity/rights.ts';
 import { Fatal } from '../system/fatal.ts';
 import { readSetting, writeSetting } from '../system/settings.ts';
 import { DOORS, SITES } from './estate.ts';
-import { deviceNoOf, EVERYWHERE, OPERATOR, seedEstate } from './seed.ts';
+import { demoSignIns, seedPeople } from './people.ts';
+import { deviceNoOf, seedEstate } from './seed.ts';
 
 const HISTORY_MS = 7 * 24 * 3_600_000;
 
@@ -26,22 +27,17 @@ export function claimForDemo({ writes }: Core): Promise<void> {
 
 /** Seeds the estate on the first run, then brings its simulated locks up. */
 export async function startDemo(appliance: Appliance, host: string) {
-  const { core, identity } = appliance;
-  const password = randomPassword();
-  const operator = await core.reads
-    .selectFrom('accounts')
-    .select('id')
-    .where('username', '=', OPERATOR)
-    .executeTakeFirst();
-  if (operator) await identity.accounts.setPassword(operator.id, password);
-  else await seedEstate(appliance, password);
+  const { core } = appliance;
+  const isNew = !(await core.reads.selectFrom('sites').select('id').limit(1).executeTakeFirst());
+  if (isNew) await seedPeople(appliance, await seedEstate(appliance));
+  const signIns = await demoSignIns(appliance);
 
-  const members = await commission(appliance, host, operator ? 0 : HISTORY_MS);
+  const members = await commission(appliance, host, isNew ? HISTORY_MS : 0);
   const fleet = new Fleet(members, core.clock);
   await fleet.start();
   return {
     lockCount: members.length,
-    operator: { username: OPERATOR, password },
+    signIns,
     stop: () => fleet.stop(),
   };
 }
@@ -65,7 +61,7 @@ async function commission(
         .where('deletedAt', 'is', null)
         .executeTakeFirst();
       if (!lock) continue;
-      const secret = await reissueSecret(core, devices.links, EVERYWHERE, lock.id);
+      const secret = await reissueSecret(core, devices.links, APPLIANCE, lock.id);
       const epoch = (lock.stateEpoch ?? 0) + 1;
       members.push({
         ...quirks,

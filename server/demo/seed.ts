@@ -1,26 +1,36 @@
 import type { Appliance } from '../appliance.ts';
 import { type Values, validate } from '../http/validate.ts';
+import { APPLIANCE } from '../identity/rights.ts';
+import { type Issued, storeNamed } from '../resources/store.ts';
 import { CITY, DISTRICTS, DOORS, SITES } from './estate.ts';
 
-export const OPERATOR = 'operator';
-export const EVERYWHERE = { scope: { kind: 'all' } } as const;
-
 const REMARK = '演示数据 Demo data';
+const FSU_BRANDS = ['huawei', 'zte', 'vertiv'];
 
 export const deviceNoOf = (siteIndex: number, door: number) =>
   `DEMO${String(siteIndex + 1).padStart(3, '0')}${door + 1}`;
 
-/** Creates the demo's districts, sites, locks and operator, through the rules that people are held to. */
-export async function seedEstate(
-  { core, stores, writer, identity }: Appliance,
-  operatorPassword: string,
-) {
-  const create = async (resource: string, values: Values) => {
-    const store = stores.find((candidate) => candidate.resource.name === resource);
-    if (!store) throw new Error(`no resource is called ${resource}`);
-    return (await writer.create(store, EVERYWHERE, validate(store.resource.fields, values))).id;
+/** Creates rows through the rules that people are held to. */
+export function creatorFor({ core, stores, writer }: Appliance) {
+  return async (resource: string, given: Values, issued?: Issued) => {
+    const store = storeNamed(stores, resource);
+    const values = validate(store.resource.fields, { remark: REMARK, ...given });
+    const row = issued
+      ? await core.writes.run((tx) => writer.createIn(tx, store, APPLIANCE, values, issued))
+      : await writer.create(store, APPLIANCE, values);
+    return row.id;
   };
+}
 
+export type Estate = Awaited<ReturnType<typeof seedEstate>>;
+
+/** Creates the demo's districts, customers, sites and locks. */
+export async function seedEstate(appliance: Appliance) {
+  const create = creatorFor(appliance);
+  const customerIds = [
+    await create('customers', { name: '演示租户甲 Demo tenant A' }),
+    await create('customers', { name: '演示租户乙 Demo tenant B' }),
+  ];
   const parentId = await create('districts', { name: CITY, longitude: 120.155, latitude: 30.274 });
   const districtIds = new Map<string, string>();
   for (const [key, name] of Object.entries(DISTRICTS))
@@ -33,7 +43,8 @@ export async function seedEstate(
       districtId: districtIds.get(site.district),
       timeZone: 'Asia/Shanghai',
       contactName: '演示值班 Demo duty desk',
-      remark: REMARK,
+      customerId: customerIds[index % 4],
+      fsuBrand: site.type === 'server-room' ? FSU_BRANDS[index % FSU_BRANDS.length] : null,
     });
     const { type, names } = DOORS[site.type];
     for (const door of site.locks.keys()) {
@@ -43,25 +54,8 @@ export async function seedEstate(
         type,
         siteId,
         model: 'Simulated',
-        remark: REMARK,
       });
     }
   }
-
-  const passwordHash = await identity.passwords.hash(operatorPassword);
-  await core.writes.run(async (tx) => {
-    const roleId = await identity.accounts.createRole(tx, {
-      name: 'Demo operator',
-      identifier: 'demo-operator',
-      dataScope: 'district',
-      marks: ['sites:view', 'districts:view', 'locks:view', 'locks:unlock', 'open-records:view'],
-    });
-    await identity.accounts.create(tx, {
-      username: OPERATOR,
-      name: '演示操作员 Demo operator',
-      passwordHash,
-      roleId,
-      districtId: districtIds.get('binjiang'),
-    });
-  });
+  return { districtIds, customerIds };
 }

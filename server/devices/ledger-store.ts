@@ -1,6 +1,7 @@
 import { bulkWriter } from '../db/bulk-write.ts';
+import { bit } from '../db/column-types.ts';
 import { EpochDocuments, epochKey } from '../db/epoch-documents.ts';
-import { bit, type Tables } from '../db/tables.ts';
+import type { Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { blankLedger, type Gap, gapsOf, giveUpOldGaps, type Ledger } from './ledger.ts';
 

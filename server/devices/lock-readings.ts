@@ -1,6 +1,7 @@
 import type { LockEvent, Status } from '../../drivers/lock/messages.ts';
 import { bulkWriter } from '../db/bulk-write.ts';
-import { bit, type Tables } from '../db/tables.ts';
+import { bit } from '../db/column-types.ts';
+import type { Tables } from '../db/tables.ts';
 import { WriteCache } from '../db/write-cache.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { CLOCK_TOLERANCE_MS } from './lock-clock.ts';

@@ -3,7 +3,7 @@ import { lockHealthFields, lockReadingFields } from '../contract/resources/lock-
 import { locks } from '../contract/resources/locks.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { DISTRICT_FILTER } from '../sites/district-tree.ts';
+import { districtFilter } from '../sites/district-tree.ts';
 import { hashSecret, newSecret } from '../system/secrets.ts';
 import type { LockLinks } from './lock-links.ts';
 import type { LockReadings } from './lock-readings.ts';
@@ -54,7 +54,7 @@ export function lockStore(
       epoch: sql`nullif(${sql.ref('lock_states.stateEpoch')}, 0)`,
       abnormal,
     },
-    filters: DISTRICT_FILTER,
+    filters: districtFilter(),
     search: ['deviceNo', 'name', 'siteName', 'siteCode', 'sim', 'imei'],
     inScope: (scope) => siteInScope(scope, 'locks.siteId'),
     rules: {
@@ -65,7 +65,7 @@ export function lockStore(
         const secret = newSecret();
         return { columns: { secretHash: hashSecret(secret) }, shownOnce: { secret } };
       },
-      async written(tx, action, { id, deviceNo }) {
+      async written(tx, { action }, { id, deviceNo }) {
         states.forget(id);
         if (action !== 'deleted') return;
         await states.clear(tx, id);

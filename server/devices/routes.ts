@@ -4,11 +4,12 @@ import type { TrustedKey } from '../../drivers/lock/signing.ts';
 import { lockReadingFields } from '../contract/resources/lock-state.ts';
 import { type LockSetup, type LockSummary, SUMMARY_FILTERS } from '../contract/resources/locks.ts';
 import type { Core } from '../core.ts';
-import { bit } from '../db/tables.ts';
+import { bit } from '../db/column-types.ts';
 import { ApiError } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
-import type { Scope } from '../identity/scope.ts';
-import { columnOf, findRow, visibleRows } from '../resources/reading.ts';
+import type { Viewer } from '../identity/rights.ts';
+import { columnOf } from '../resources/columns.ts';
+import { findRow, visibleRows } from '../resources/reading.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import type { LockLinks } from './lock-links.ts';
 import { reissueSecret } from './secrets.ts';
@@ -28,7 +29,7 @@ export function deviceRoutes(
       path: '/locks/summary',
       summary: 'How many locks in scope are online, offline, unlocked, open and abnormal',
       access: ['locks:view'],
-      handle: ({ caller }) => summarise(core, store, caller.scope),
+      handle: ({ caller }) => summarise(core, store, caller),
     }),
     route({
       method: 'GET',
@@ -45,8 +46,9 @@ export function deviceRoutes(
       path: '/locks/:id/secret',
       summary: 'Issue a new secret, shown this once. The old one stops working at once',
       access: ['locks:secret'],
+      attempt: { action: 'secret-issued' },
       handle: async ({ caller, id }) => ({
-        secret: await reissueSecret(core, links, { actor: caller, scope: caller.scope }, id),
+        secret: await reissueSecret(core, links, caller, id),
       }),
     }),
     route({
@@ -55,8 +57,9 @@ export function deviceRoutes(
       summary:
         'The latest measurements as {point, value, unit, at}. A value is null when there is none',
       access: ['locks:view'],
+      attempt: { resource: 'locks' },
       async handle({ caller, id }) {
-        const lock = await findRow(core.reads, store, caller.scope, id);
+        const lock = await findRow(core.reads, store, caller, id);
         if (!lock) throw new ApiError('device-not-found');
         const items = POINTS.map((point) => ({
           point,
@@ -70,14 +73,14 @@ export function deviceRoutes(
   ];
 }
 
-async function summarise(core: Core, store: ResourceStore, scope: Scope) {
+async function summarise(core: Core, store: ResourceStore, viewer: Viewer) {
   const counts = Object.entries(SUMMARY_FILTERS).map(([name, [property, value]]) => {
     const stored = typeof value === 'boolean' ? bit(value) : value;
-    return sql<number>`count(case when ${columnOf(store, scope, property)} = ${stored} then 1 end)`.as(
+    return sql<number>`count(case when ${columnOf(store, viewer, property)} = ${stored} then 1 end)`.as(
       name,
     );
   });
-  const query = visibleRows(core.reads, store, scope).select([
+  const query = visibleRows(core.reads, store, viewer.scope).select([
     sql<number>`count(*)`.as('total'),
     ...counts,
   ]);

@@ -1,6 +1,6 @@
 import { locks } from '../contract/resources/locks.ts';
 import type { Core } from '../core.ts';
-import type { Author } from '../resources/writing.ts';
+import type { Author } from '../identity/rights.ts';
 import { hashSecret, newSecret } from '../system/secrets.ts';
 import { findLock } from './find-lock.ts';
 import type { LockLinks } from './lock-links.ts';

@@ -1,6 +1,6 @@
 import type { Envelope, FailureData } from '../contract/envelope.ts';
 import { FAILURES, type Failure, type FailureReason } from '../contract/failures.ts';
-import type { Language, Text } from '../contract/text.ts';
+import { type Language, type Text, text } from '../contract/text.ts';
 
 export interface FieldFault {
   field: string;
@@ -11,7 +11,11 @@ export interface FieldFault {
 export class ApiError extends Error {
   constructor(
     readonly reason: FailureReason,
-    readonly details: { message?: Text; errors?: FieldFault[] } = {},
+    readonly details: {
+      message?: Text;
+      errors?: FieldFault[];
+      data?: Omit<FailureData, 'reason' | 'errors'>;
+    } = {},
   ) {
     super(reason);
   }
@@ -30,11 +34,27 @@ export class ApiError extends Error {
     return {
       code: failure.code ?? failure.status,
       message: this.details.message?.[language] ?? onlyError ?? failure.message[language],
-      data: { reason: this.reason, errors },
+      data: { reason: this.reason, errors, ...this.details.data },
     };
   }
 }
 
 export function invalidField(field: string, message: Text): ApiError {
   return new ApiError('invalid-fields', { errors: [{ field, message }] });
+}
+
+export function throttled(waitMs: number): ApiError {
+  const retryAfterS = Math.ceil(waitMs / 1000);
+  const minutes = Math.ceil(retryAfterS / 60);
+  const [english, chinese] =
+    retryAfterS > 90
+      ? [`${minutes} minutes`, `${minutes} 分钟`]
+      : [`${retryAfterS} s`, `${retryAfterS} 秒`];
+  return new ApiError('throttled', {
+    message: text(
+      `Too many attempts. Try again in ${english}`,
+      `尝试次数过多，请 ${chinese}后再试`,
+    ),
+    data: { retryAfterS },
+  });
 }

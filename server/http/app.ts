@@ -1,14 +1,16 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import type { Logger } from 'pino';
-import { Code } from '../contract/envelope.ts';
+import { Code, ResultCode } from '../contract/envelope.ts';
 import { holdsAny } from '../contract/marks.ts';
 import { languageOf } from '../contract/text.ts';
 import type { Caller, Sessions } from '../identity/sessions.ts';
+import type { SystemConfig } from '../system/config.ts';
+import { hashSecret } from '../system/secrets.ts';
 import { ApiError } from './api-error.ts';
 import { readBody } from './body.ts';
 import { consoleFiles } from './console-files.ts';
-import type { Access, Route } from './route.ts';
+import type { Route } from './route.ts';
 import { validate } from './validate.ts';
 
 type Env = { Bindings: HttpBindings };
@@ -16,41 +18,19 @@ type Env = { Bindings: HttpBindings };
 interface Parts {
   routes: Route[];
   sessions: Sessions;
+  config: SystemConfig;
   log: Logger;
   consoleFolder: string;
+  /** Told of every failed call of someone who is signed in. It must not throw. */
+  onFailure(caller: Caller, route: Route, id: string, error: ApiError): Promise<void>;
 }
 
-const language = (context: Context) => languageOf(context.req.header('language'));
-const addressOf = (context: Context<Env>) => context.env.incoming.socket.remoteAddress ?? '';
+const languageFor = (context: Context) => languageOf(context.req.header('language'));
+const addressOf = (context: Context<Env>) =>
+  (context.env.incoming.socket.remoteAddress ?? '').replace(/^::ffff:(?=\d+\.)/, '');
 
 /** Mounts the route table under /api, with the console everywhere else. */
-export function createApp({ routes, sessions, log, consoleFolder }: Parts): Hono<Env> {
-  async function authorize(
-    context: Context<Env>,
-    access: Exclude<Access, 'public'>,
-  ): Promise<Caller> {
-    const token = context.req.header('x-token') || context.req.header('token');
-    if (!token) throw new ApiError('no-token');
-    const caller = await sessions.authenticate(token, addressOf(context));
-    if (!caller) throw new ApiError('session-ended');
-    if (access === 'own-session') return caller;
-    if (caller.mustChangePassword) throw new ApiError('password-change-required');
-    if (!holdsAny(caller.marks, access)) throw new ApiError('forbidden');
-    return caller;
-  }
-
-  async function call(context: Context<Env>, route: Route) {
-    if (route.access === 'public') return route.handle(await readRequest(context, route));
-    // Before the body, so that a stranger learns nothing from validation...
-    const caller = await authorize(context, route.access);
-    const request = await readRequest(context, route);
-    // ...and after it, because a body can be held back until the right has been withdrawn.
-    return route.handle({
-      ...request,
-      caller: route.body ? await authorize(context, route.access) : caller,
-    });
-  }
-
+export function createApp(parts: Parts): Hono<Env> {
   const app = new Hono<Env>();
   app.use(async (context, next) => {
     context.header('X-Content-Type-Options', 'nosniff');
@@ -58,36 +38,67 @@ export function createApp({ routes, sessions, log, consoleFolder }: Parts): Hono
     context.header('Cache-Control', 'no-store');
     await next();
   });
-  for (const route of routes) {
+  for (const route of parts.routes) {
     app.on(route.method, `/api${route.path}`, async (context) => {
-      const data = await call(context, route);
-      if (data instanceof Response) return data;
-      const message = language(context) === 'zh-CN' ? '成功' : 'OK';
-      return context.json({ code: Code.success, message, data: data ?? null }, route.status ?? 200);
+      try {
+        return succeed(context, route, await call(parts, context, route));
+      } catch (error) {
+        return fail(parts.log, context, error, route);
+      }
     });
   }
-  app.all('/api/*', () => {
-    throw new ApiError('no-such-call');
-  });
-  app.route('/', consoleFiles(consoleFolder));
-
-  app.onError((error, context) => {
-    if (!(error instanceof ApiError)) {
-      log.error(
-        { err: error, method: context.req.method, path: context.req.path },
-        'request failed',
-      );
-    }
-    const failure = error instanceof ApiError ? error : new ApiError('server-error');
-    return context.json(failure.toEnvelope(language(context)), failure.status);
-  });
+  app.route('/', consoleFiles(parts.consoleFolder));
+  app.onError((error, context) => fail(parts.log, context, error));
   return app;
 }
 
-async function readRequest(context: Context<Env>, route: Route) {
-  const partial = route.method === 'PATCH';
+async function call(parts: Parts, context: Context<Env>, route: Route) {
+  if (route.access === 'public') return route.handle(await readRequest(parts, context, route));
+  const caller = await identify(parts, context);
+  try {
+    // Before the body, so that a stranger learns nothing from validation...
+    authorize(caller, route);
+    const request = await readRequest(parts, context, route);
+    // ...and after it, because a body can be held back until the right has been withdrawn.
+    const current = route.body ? authorize(await identify(parts, context), route) : caller;
+    return await route.handle({ ...request, caller: current });
+  } catch (error) {
+    if (error instanceof ApiError)
+      await parts.onFailure(caller, route, context.req.param('id') ?? '', error);
+    throw error;
+  }
+}
+
+async function identify({ sessions }: Parts, context: Context<Env>): Promise<Caller> {
+  const token = context.req.header('x-token') || context.req.header('token');
+  if (!token) throw new ApiError('no-token');
+  const caller = await sessions.authenticate({
+    tokenHash: hashSecret(token),
+    address: addressOf(context),
+    language: languageFor(context),
+  });
+  if (!caller) throw new ApiError('session-ended');
+  return caller;
+}
+
+function authorize(caller: Caller, { access, method }: Route): Caller {
+  if (access === 'own-session') {
+    // An API token has no password, address or session of its own to change.
+    if (caller.kind === 'token' && method !== 'GET') throw new ApiError('forbidden');
+    return caller;
+  }
+  if (caller.owes) throw new ApiError(caller.owes);
+  if (access !== 'public' && !holdsAny(caller.marks, access)) throw new ApiError('forbidden');
+  return caller;
+}
+
+async function readRequest({ config }: Parts, context: Context<Env>, route: Route) {
+  const options = {
+    partial: route.method === 'PATCH' || route.partial,
+    country: config.current.country,
+  };
   const body = route.body
-    ? validate(route.body, await readBody(context.env.incoming), { partial })
+    ? validate(route.body, await readBody(context.env.incoming, route.body), options)
     : {};
   return {
     id: context.req.param('id') ?? '',
@@ -95,5 +106,27 @@ async function readRequest(context: Context<Env>, route: Route) {
     // `validate` has just held the values to the route's own fields.
     body: body as Record<string, never>,
     address: addressOf(context),
+    language: languageFor(context),
+    origin: context.req.header('origin') ?? new URL(context.req.url).origin,
   };
+}
+
+function succeed(context: Context, route: Route, data: unknown) {
+  if (data instanceof Response) return data;
+  if (route.convention === 'result-code')
+    return context.json({ result_code: ResultCode.success, err_msg: '', data });
+  const message = languageFor(context) === 'zh-CN' ? '成功' : 'OK';
+  return context.json({ code: Code.success, message, data: data ?? null }, route.status ?? 200);
+}
+
+function fail(log: Logger, context: Context, error: unknown, route?: Route) {
+  if (!(error instanceof ApiError))
+    log.error({ err: error, method: context.req.method, path: context.req.path }, 'request failed');
+  const failure = error instanceof ApiError ? error : new ApiError('server-error');
+  const { status } = failure;
+  const envelope = failure.toEnvelope(languageFor(context));
+  if (envelope.data.retryAfterS) context.header('Retry-After', String(envelope.data.retryAfterS));
+  if (route?.convention !== 'result-code') return context.json(envelope, status);
+  const result_code = status === 401 ? ResultCode.authorizationExpired : status;
+  return context.json({ result_code, err_msg: envelope.message, data: envelope.data }, status);
 }

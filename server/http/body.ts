@@ -1,18 +1,21 @@
 import type { IncomingMessage } from 'node:http';
+import type { Fields } from '../contract/fields.ts';
+import { imageRefusal, TOO_LARGE } from '../contract/images.ts';
 import { ApiError } from './api-error.ts';
 import type { Values } from './validate.ts';
 
 const MAX_BODY_BYTES = 256 * 1024;
 
 /** Reads JSON or a form. The text decides, because `curl -d` labels JSON as a form. */
-export async function readBody(request: IncomingMessage): Promise<Values> {
+export async function readBody(request: IncomingMessage, fields: Fields): Promise<Values> {
   const contentType = request.headers['content-type'] ?? '';
   try {
-    const bytes = await readBytes(request);
+    const bytes = await readBytes(request, () => tooLarge(fields));
     if (/^multipart\//i.test(contentType)) {
-      return fromEntries(
-        await new Response(bytes, { headers: { 'Content-Type': contentType } }).formData(),
-      );
+      const form = await new Response(bytes, {
+        headers: { 'Content-Type': contentType },
+      }).formData();
+      return fromEntries(await Promise.all([...form].map(withFileRead)));
     }
     const body = new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim();
     if (body === '') return {};
@@ -27,20 +30,34 @@ export async function readBody(request: IncomingMessage): Promise<Values> {
 }
 
 /** Refuses as soon as the limit is passed, and leaves the connection open for the refusal. */
-async function readBytes(request: IncomingMessage) {
-  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw new ApiError('too-large');
+async function readBytes(request: IncomingMessage, refusal: () => ApiError) {
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw refusal();
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new ApiError('too-large');
+    if (size > MAX_BODY_BYTES) throw refusal();
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
+/** For an upload, the limit that matters to its sender is the file's own. */
+function tooLarge(fields: Fields): ApiError {
+  const errors = Object.entries(fields).flatMap(([name, field]) =>
+    field.kind === 'image' ? [{ field: name, message: imageRefusal(field, TOO_LARGE) }] : [],
+  );
+  return new ApiError('too-large', { errors: errors.length > 0 ? errors : undefined });
+}
+
+/** A browser sends a file input that was left empty as a file with no name. */
+async function withFileRead([name, value]: [string, string | File]): Promise<[string, unknown]> {
+  if (typeof value === 'string') return [name, value];
+  return [name, value.name || value.size > 0 ? Buffer.from(await value.arrayBuffer()) : null];
+}
+
 /** A name that is repeated gives a list. */
-function fromEntries(form: FormData | URLSearchParams): Values {
+function fromEntries(form: Iterable<[string, unknown]>): Values {
   const lists = new Map<string, unknown[]>();
   for (const [name, value] of form) {
     const key = name.replace(/\[\d*\]$/, '');

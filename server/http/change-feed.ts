@@ -6,6 +6,9 @@ const MAX_IDS = 200;
 /** Changed rows by resource. Null stands for the whole list. */
 export type ChangeSet = Map<string, Set<string> | null>;
 
+/** In a ChangeSet, the accounts whose own rights, menus or settings have changed. */
+export const RIGHTS = ':rights';
+
 /** Collects what has been committed, for the live stream. It holds nothing while nobody listens. */
 export class ChangeFeed {
   private pending: ChangeSet = new Map();
@@ -23,9 +26,9 @@ export class ChangeFeed {
     });
   }
 
-  /** Makes open streams check their callers again. */
-  rightsChanged(tx: Tx) {
-    tx.afterCommit(() => this.listener?.());
+  /** Makes open streams check their callers again, and tells these accounts, or all, to do so too. */
+  rightsChanged(tx: Tx, accountIds: string[] | null = null) {
+    this.changed(tx, RIGHTS, accountIds);
   }
 
   listen(listener: (() => void) | undefined) {

@@ -1,22 +1,23 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
+import { ApiError } from './api-error.ts';
 
 /** Styles need the nonce because Mantine writes its theme into a style element. */
 const policy = (nonce: string) =>
   [
     "default-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
-    "img-src 'self' data:",
+    "img-src 'self' data: blob:",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
     "frame-ancestors 'none'",
   ].join('; ');
 
-/** Serves the built console: its assets, and its one page for every other path. */
+/** Serves the built console: its assets, the API's reference page, and its one page for every other path. */
 export function consoleFiles(folder: string): Hono {
   const app = new Hono();
 
@@ -37,11 +38,16 @@ export function consoleFiles(folder: string): Hono {
   });
   app.get('/assets/*', (context) => context.notFound());
 
-  app.get('*', async (context) => {
-    const page = await readFile(join(folder, 'index.html'), 'utf8');
+  const page = (name: string) => async (context: Context) => {
+    const html = await readFile(join(folder, name), 'utf8');
     const nonce = randomBytes(16).toString('base64');
     context.header('Content-Security-Policy', policy(nonce));
-    return context.html(page.replace('{{nonce}}', nonce));
+    return context.html(html.replace('{{nonce}}', nonce));
+  };
+  app.get('/api/docs', page('api-docs.html'));
+  app.all('/api/*', () => {
+    throw new ApiError('no-such-call');
   });
+  app.get('*', page('index.html'));
   return app;
 }

@@ -1,13 +1,13 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Cancel, every } from '../../drivers/clock.ts';
 import { type Change, KEEP_ALIVE_MS } from '../contract/live.ts';
-import { holdsAny, MARKS } from '../contract/marks.ts';
+import { holdsAny } from '../contract/marks.ts';
 import type { Core } from '../core.ts';
 import type { Caller, Sessions } from '../identity/sessions.ts';
 import { idsInScope } from '../resources/reading.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { ApiError } from './api-error.ts';
-import type { ChangeSet } from './change-feed.ts';
+import { type ChangeSet, RIGHTS } from './change-feed.ts';
 import { type Route, route } from './route.ts';
 
 const MAX_STREAMS = 500;
@@ -47,8 +47,8 @@ export class LiveStream {
       method: 'GET',
       path: '/live',
       summary:
-        'Server-sent events: `ready`, then a `change` of {resource, ids} whenever rows in scope change',
-      access: MARKS,
+        'Server-sent events: `ready`, then a `change` of {resource, ids} whenever rows in scope change, and `session` when /login/userinfo may have',
+      access: 'signed-in',
       replyType: 'text/event-stream',
       handle: ({ caller }) => this.open(caller),
     });
@@ -110,7 +110,10 @@ export class LiveStream {
 
   private async send(subscriber: Subscriber, changes: ChangeSet) {
     const caller = await this.sessions.refresh(subscriber.caller);
-    if (!caller) return this.end(subscriber);
+    if (!caller || caller.owes) return this.end(subscriber);
+    const affected = changes.get(RIGHTS);
+    if (affected === null || affected?.has(caller.accountId))
+      this.write(subscriber, 'event: session\ndata: {}\n\n');
     for (const store of this.stores) {
       const changed = changes.get(store.resource.name);
       if (changed === undefined || !holdsAny(caller.marks, store.resource.marks.view)) continue;

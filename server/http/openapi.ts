@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Field, Fields } from '../contract/fields.ts';
-import { inputFields, type Resource } from '../contract/resource.ts';
+import { inputFields, type Resource, readFields } from '../contract/resource.ts';
 import { fieldSchema } from '../contract/schemas.ts';
 import { VERSION } from '../system/version.ts';
-import type { Route } from './route.ts';
+import type { Access, Route } from './route.ts';
 
 const object = (properties: object, required?: string[]) => ({
   type: 'object',
@@ -13,9 +13,11 @@ const object = (properties: object, required?: string[]) => ({
 const STRING = { type: 'string' };
 const INTEGER = { type: 'integer' };
 
+const HEAD = { code: INTEGER, message: STRING };
+const RESULT_HEAD = { result_code: INTEGER, err_msg: STRING };
+
 const FAILURE = object({
-  code: INTEGER,
-  message: STRING,
+  ...HEAD,
   data: object({
     reason: STRING,
     errors: { type: 'array', items: object({ field: STRING, message: STRING }) },
@@ -30,7 +32,12 @@ export function openApiDocument(routes: readonly Route[]) {
   }
   return {
     openapi: '3.1.0',
-    info: { title: 'Sitewarden', version: VERSION },
+    info: {
+      title: 'Sitewarden',
+      version: VERSION,
+      description:
+        'Send an API token (issued in the console under Accounts) or the token from `POST /api/login` in the header `X-token`. The header `language` is `en-US` or `zh-CN`.',
+    },
     components: {
       securitySchemes: { token: { type: 'apiKey', in: 'header', name: 'X-token' } },
       schemas: { Failure: FAILURE },
@@ -49,27 +56,43 @@ function operation(route: Route) {
   const id = route.path.includes(':id')
     ? [{ name: 'id', in: 'path', required: true, schema: STRING }]
     : [];
-  const body = route.body && bodySchema(route.body, route.method === 'PATCH');
+  const body =
+    route.body && bodySchema(route.body, route.method === 'PATCH' || route.partial === true);
+  const uploads = Object.values(route.body ?? {}).some(({ kind }) => kind === 'image');
+  const legacy = route.convention === 'result-code';
+  const head = legacy ? RESULT_HEAD : HEAD;
   return {
     summary: route.summary,
+    description: describeAccess(route.access),
     tags: [route.path.split('/')[1]],
     security: route.access === 'public' ? [] : [{ token: [] }],
     'x-access': route.access,
     parameters: [...id, ...query],
     requestBody: body && {
       required: true,
-      content: { ...json(body), 'application/x-www-form-urlencoded': { schema: body } },
+      content: uploads
+        ? { 'multipart/form-data': { schema: body } }
+        : { ...json(body), 'application/x-www-form-urlencoded': { schema: body } },
     },
     responses: {
       [route.status ?? 200]: {
         description: 'Success',
         content: route.replyType
           ? { [route.replyType]: {} }
-          : json(object({ code: INTEGER, message: STRING, data: dataSchema(route) })),
+          : json(object({ ...head, data: dataSchema(route) })),
       },
-      default: { description: 'Failure', content: json({ $ref: '#/components/schemas/Failure' }) },
+      default: {
+        description: 'Failure',
+        content: json(legacy ? object(head) : { $ref: '#/components/schemas/Failure' }),
+      },
     },
   };
+}
+
+function describeAccess(access: Access): string {
+  if (access === 'public') return 'Needs no token.';
+  if (typeof access === 'string') return 'Needs a token, and no permission mark.';
+  return `Needs one of these permission marks: ${access.map((mark) => `\`${mark}\``).join(', ')}.`;
 }
 
 function schemaOf(field: Field) {
@@ -91,7 +114,7 @@ function bodySchema(fields: Fields, partial: boolean) {
 }
 
 function rowSchema({ fields }: Resource) {
-  const properties = Object.entries(fields).flatMap(([name, field]) => [
+  const properties = readFields(fields).flatMap(([name, field]) => [
     [name, nullableUnlessRequired(field)],
     ...(field.kind === 'reference' ? [[field.nameField, { type: ['string', 'null'] }]] : []),
   ]);

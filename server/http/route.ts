@@ -1,13 +1,16 @@
 import type { Fields, ValuesOf } from '../contract/fields.ts';
-import type { Mark } from '../contract/marks.ts';
+import type { Audience } from '../contract/marks.ts';
 import type { Resource } from '../contract/resource.ts';
+import type { Action } from '../contract/resources/operations.ts';
+import type { Language } from '../contract/text.ts';
 import type { Caller } from '../identity/sessions.ts';
 
 /**
- * Who may call: anyone; any signed-in user, about their own session (even before the forced first
- * password change); or a holder of any one of these marks. There is no default.
+ * Who may call: anyone; any signed-in user, about their own session (even while they owe a password
+ * change or two-step set-up); any user who owes neither; or a holder of any one of these marks.
+ * There is no default.
  */
-export type Access = 'public' | 'own-session' | readonly Mark[];
+export type Access = 'public' | 'own-session' | Audience;
 
 interface Description<Body extends Fields> {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
@@ -16,12 +19,18 @@ interface Description<Body extends Fields> {
   summary: string;
   /** Validated before `handle` runs. With PATCH, fields that are left out stay out. */
   body?: Body;
+  /** Makes a POST treat its body as a PATCH does. */
+  partial?: true;
   /** For the OpenAPI document; `handle` validates its own query. */
   query?: Fields;
   returns?: { row: Resource } | { page: Resource };
   /** The content type of a reply that is not the envelope. */
   replyType?: string;
   status?: 202;
+  /** Answers with `result_code` and `err_msg` in place of the envelope. */
+  convention?: 'result-code';
+  /** What the operation log calls a refused attempt, where the method and path do not say. */
+  attempt?: { action?: Action; resource?: string };
 }
 
 interface Request<Body extends Fields> {
@@ -29,6 +38,9 @@ interface Request<Body extends Fields> {
   query: Record<string, string>;
   body: ValuesOf<Body>;
   address: string;
+  language: Language;
+  /** The address that the caller used for the appliance. It is only the caller's word. */
+  origin: string;
 }
 
 /** The `data` of the reply, or a whole Response for anything that is not the envelope. */

@@ -1,15 +1,17 @@
+import { accounts } from '../contract/resources/accounts.ts';
+import { ADMINISTRATOR_ROLE } from '../contract/resources/roles.ts';
 import type { Core } from '../core.ts';
-import { type Accounts, anyAccountExists } from './accounts.ts';
-import { Passwords, randomPassword } from './passwords.ts';
+import type { Db } from '../db/tables.ts';
+import { validate } from '../http/validate.ts';
+import { type ResourceStore, storeNamed } from '../resources/store.ts';
+import type { ResourceWriter } from '../resources/writing.ts';
+import { newPerson } from './accounts/account-store.ts';
+import { type Passwords, randomPassword } from './passwords.ts';
+import { APPLIANCE } from './rights.ts';
 
-/** Its id is the same on every node, so that built-in rows never clash. */
-const ADMINISTRATOR = {
-  id: 'role-administrator',
-  name: 'Administrator',
-  identifier: 'administrator',
-  dataScope: 'all',
-  marks: ['*'],
-} as const;
+export async function anyAccountExists(db: Db): Promise<boolean> {
+  return (await db.selectFrom('accounts').select('id').limit(1).executeTakeFirst()) !== undefined;
+}
 
 /** The account `admin`, which the first start creates. */
 export class FirstAdministrator {
@@ -17,30 +19,31 @@ export class FirstAdministrator {
   private hashing: Promise<string> | undefined;
 
   /** Without a chosen password it gets a random one, which must be changed. */
-  constructor(private readonly chosen: string | undefined) {
+  constructor(
+    private readonly passwords: Passwords,
+    private readonly chosen: string | undefined,
+  ) {
     this.password = chosen ?? randomPassword();
   }
 
   /** The hash takes as long as the migrations do, so a first start runs the two side by side. */
   startHashing(): Promise<string> {
-    this.hashing ??= new Passwords().hash(this.password);
+    this.hashing ??= this.passwords.hash(this.password);
     return this.hashing;
   }
 
   /** Does nothing once there is an account. Returns the password if it had to be made up. */
-  async create({ reads, writes }: Core, accounts: Accounts): Promise<string | undefined> {
+  async create({ reads, writes }: Core, writer: ResourceWriter, stores: readonly ResourceStore[]) {
     if (await anyAccountExists(reads)) return undefined;
-    const passwordHash = await this.startHashing();
-    await writes.run(async (tx) => {
-      const roleId = await accounts.createRole(tx, ADMINISTRATOR);
-      await accounts.create(tx, {
-        username: 'admin',
-        name: 'admin',
-        passwordHash,
-        mustChangePassword: !this.chosen,
-        roleId,
-      });
+    const values = validate(accounts.fields, {
+      username: 'admin',
+      name: 'admin',
+      roleId: ADMINISTRATOR_ROLE,
     });
+    const issued = newPerson(await this.startHashing(), !this.chosen);
+    await writes.run((tx) =>
+      writer.createIn(tx, storeNamed(stores, accounts.name), APPLIANCE, values, issued),
+    );
     return this.chosen ? undefined : this.password;
   }
 }

@@ -12,27 +12,45 @@ export function randomPassword(): string {
   return Array.from({ length: 16 }, () => LEGIBLE[randomInt(LEGIBLE.length)]).join('');
 }
 
+/** An urgent hash is for someone known, whom a crowd of strangers must not turn away. */
+type Priority = { urgent?: boolean };
+
 /** Hashes one password at a time, so that a burst of sign-ins leaves a core for the locks. */
 export class Passwords {
   private last: Promise<unknown> = Promise.resolve();
   private waiting = 0;
+  private readonly cost: typeof COST;
 
-  async hash(password: string): Promise<string> {
+  constructor(N = COST.N) {
+    this.cost = { ...COST, N };
+  }
+
+  async hash(password: string, priority?: Priority): Promise<string> {
     const salt = randomBytes(16).toString('base64url');
-    const key = await this.derive(password, salt, COST);
-    return ['scrypt', COST.N, COST.r, COST.p, salt, key.toString('base64url')].join('$');
+    const key = await this.derive(password, salt, this.cost, priority);
+    const { N, r, p } = this.cost;
+    return ['scrypt', N, r, p, salt, key.toString('base64url')].join('$');
   }
 
   /** Takes as long without a stored hash, so that timing does not tell which accounts exist. */
-  async matches(password: string, stored: string | undefined): Promise<boolean> {
+  async matches(
+    password: string,
+    stored: string | undefined,
+    priority?: Priority,
+  ): Promise<boolean> {
     const [, N, r, p, salt, key] = stored?.split('$') ?? [];
-    const cost = key ? { N: Number(N), r: Number(r), p: Number(p) } : COST;
-    const derived = await this.derive(password, salt ?? '', cost);
+    const cost = key ? { N: Number(N), r: Number(r), p: Number(p) } : this.cost;
+    const derived = await this.derive(password, salt ?? '', cost, priority);
     return key !== undefined && timingSafeEqual(derived, Buffer.from(key, 'base64url'));
   }
 
-  private derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
-    if (this.waiting >= MAX_WAITING) return Promise.reject(new ApiError('busy'));
+  private derive(
+    password: string,
+    salt: string,
+    cost: typeof COST,
+    { urgent }: Priority = {},
+  ): Promise<Buffer> {
+    if (this.waiting >= (urgent ? 2 : 1) * MAX_WAITING) return Promise.reject(new ApiError('busy'));
     this.waiting++;
     const options = { ...cost, maxmem: 256 * cost.N * cost.r };
     const run = () =>

@@ -1,50 +1,75 @@
-import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
-import type { DataScope, Db, Tables } from '../db/tables.ts';
+import { expressionBuilder, sql } from 'kysely';
+import { ALWAYS, allOf, type Condition, isOneOf } from '../db/expressions.ts';
+import type { DataScope } from '../db/identity-tables.ts';
+import type { Db, Tables } from '../db/tables.ts';
 import { districtAndBelow } from '../sites/district-tree.ts';
 
-/** The part of the estate that a caller may see and act on. */
-export type Scope =
-  | { kind: 'all' }
-  | { kind: 'districts'; districtIds: string[] }
-  /** The sites authorised for this account. */
-  | { kind: 'sites'; accountId: string }
-  /** The sites that this account created, and what it did itself anywhere. */
-  | { kind: 'self'; accountId: string };
+/** The part of the estate that an account may see and act on: what meets every one of these. */
+export interface Scope {
+  /** `self` is the sites that the account created, and what it did itself anywhere. */
+  kind: DataScope;
+  accountId: string;
+  /** For the two district kinds. */
+  districtIds: string[];
+  customerId: string | null;
+  /** Only the sites that are authorised for the account. */
+  listedOnly: boolean;
+}
 
-export type Condition = Expression<SqlBool>;
+export const WHOLE_ESTATE: Scope = {
+  kind: 'all',
+  accountId: '',
+  districtIds: [],
+  customerId: null,
+  listedOnly: false,
+};
 
 const eb = expressionBuilder<Tables>();
-const ALWAYS = sql<SqlBool>`1 = 1`;
-const NEVER = sql<SqlBool>`1 = 0`;
+const byDistrict = ({ kind }: Scope) => kind === 'district' || kind === 'district-and-below';
+const isNarrowed = ({ customerId, listedOnly }: Scope) => customerId !== null || listedOnly;
 
-export async function resolveScope(
-  db: Db,
-  {
-    dataScope,
-    accountId,
-    districtId,
-  }: { dataScope: DataScope; accountId: string; districtId: string | null },
-): Promise<Scope> {
-  if (dataScope === 'all') return { kind: 'all' };
-  if (dataScope === 'sites' || dataScope === 'self') return { kind: dataScope, accountId };
-  if (!districtId) return { kind: 'districts', districtIds: [] };
-  const districtIds =
-    dataScope === 'district' ? [districtId] : await districtAndBelow(db, districtId);
-  return { kind: 'districts', districtIds };
+export const isWholeEstate = (scope: Scope) => scope.kind === 'all' && !isNarrowed(scope);
+
+interface Holder {
+  accountId: string;
+  dataScope: DataScope;
+  districtId: string | null;
+  customerId: string | null;
+  customersOnly: number;
+  listedSites: number;
+}
+
+/** An account that lacks the district or customer that its role calls for sees nothing. */
+export async function resolveScope(db: Db, holder: Holder): Promise<Scope> {
+  const { accountId, dataScope: kind, districtId, customerId } = holder;
+  const listedOnly = kind === 'sites' || holder.listedSites > 0;
+  const scope: Scope = { kind, accountId, districtIds: [], customerId, listedOnly };
+  if (holder.customersOnly && !customerId) return { ...scope, kind: 'district' };
+  if (!byDistrict(scope) || !districtId) return scope;
+  const districtIds = kind === 'district' ? [districtId] : await districtAndBelow(db, districtId);
+  return { ...scope, districtIds };
+}
+
+const listedFor = (accountId: string) =>
+  eb.selectFrom('account_sites').select('siteId').where('accountId', '=', accountId);
+
+/** What sites and accounts have in common: a district, a customer and a creator. */
+function placedInScope(scope: Scope, alias: string): Condition[] {
+  const equals = (column: string, value: string): Condition =>
+    sql`${sql.ref(`${alias}.${column}`)} = ${value}`;
+  return [
+    ...(byDistrict(scope) ? [isOneOf(`${alias}.districtId`, scope.districtIds)] : []),
+    ...(scope.kind === 'self' ? [equals('createdBy', scope.accountId)] : []),
+    ...(scope.customerId ? [equals('customerId', scope.customerId)] : []),
+  ];
 }
 
 /** True where `column` holds the id of a site in scope. */
 export function siteInScope(scope: Scope, column: string): Condition {
-  if (scope.kind === 'all') return ALWAYS;
-  if (scope.kind === 'districts' && scope.districtIds.length === 0) return NEVER;
-  const sites = eb.selectFrom('sites as scoped').select('scoped.id');
-  const siteIds =
-    scope.kind === 'districts'
-      ? sites.where('scoped.districtId', 'in', scope.districtIds)
-      : scope.kind === 'self'
-        ? sites.where('scoped.createdBy', '=', scope.accountId)
-        : eb.selectFrom('account_sites').select('siteId').where('accountId', '=', scope.accountId);
-  return sql`${sql.ref(column)} in ${siteIds}`;
+  if (isWholeEstate(scope)) return ALWAYS;
+  const conditions = placedInScope(scope, 'scoped');
+  if (scope.listedOnly) conditions.push(sql`scoped.id in ${listedFor(scope.accountId)}`);
+  return sql`${sql.ref(column)} in (select scoped.id from sites as scoped where ${allOf(conditions)})`;
 }
 
 /** For something that a person did at a site. */
@@ -54,17 +79,56 @@ export function actionInScope(scope: Scope, siteColumn: string, userColumn: stri
   return sql`(${atSite} or ${sql.ref(userColumn)} = ${scope.accountId})`;
 }
 
+/** True where `column` holds what one of the sites in scope has in `siteColumn`. */
+export function ofSiteInScope(
+  scope: Scope,
+  column: string,
+  siteColumn: 'districtId' | 'customerId',
+): Condition {
+  const held = eb
+    .selectFrom('sites as held')
+    .select(`held.${siteColumn}`)
+    .where('held.deletedAt', 'is', null)
+    .where(siteInScope(scope, 'held.id'));
+  return sql`${sql.ref(column)} in ${held}`;
+}
+
 /** A scope that is made of sites sees the districts that those sites lie in. */
 export function districtInScope(scope: Scope, column: string): Condition {
-  if (scope.kind === 'all') return ALWAYS;
-  if (scope.kind === 'districts') {
-    return scope.districtIds.length > 0
-      ? sql`${sql.ref(column)} in (${sql.join(scope.districtIds)})`
-      : NEVER;
+  if (isWholeEstate(scope)) return ALWAYS;
+  if (byDistrict(scope) && !isNarrowed(scope)) return isOneOf(column, scope.districtIds);
+  return ofSiteInScope(scope, column, 'districtId');
+}
+
+/** Oneself, and accounts that are placed as a site in scope would be. */
+export function accountInScope(scope: Scope, column: string): Condition {
+  if (isWholeEstate(scope)) return ALWAYS;
+  const conditions = placedInScope(scope, 'member');
+  if (scope.listedOnly) {
+    const theirs = sql`select 1 from account_sites as theirs where theirs."accountId" = member.id`;
+    conditions.push(
+      sql`exists (${theirs}) and not exists (${theirs} and not ${siteInScope(scope, 'theirs.siteId')})`,
+    );
   }
-  const districtIds = eb
-    .selectFrom('sites as held')
-    .select('held.districtId')
-    .where(siteInScope(scope, 'held.id'));
-  return sql`${sql.ref(column)} in ${districtIds}`;
+  return sql`${sql.ref(column)} in (select member.id from accounts as member
+    where member.id = ${scope.accountId} or ${allOf(conditions)})`;
+}
+
+/** Whether `inner` reaches nothing beyond `outer`, also as sites and districts are added. */
+export async function liesWithin(db: Db, inner: Scope, outer: Scope): Promise<boolean> {
+  if (outer.customerId && inner.customerId !== outer.customerId) return false;
+  if (outer.kind === 'all' && !outer.listedOnly) return true;
+  if (inner.listedOnly || inner.kind === 'self') {
+    const beyond = await db
+      .selectFrom('sites')
+      .select('id')
+      .where(siteInScope(inner, 'sites.id'))
+      .where((where) => where.not(siteInScope(outer, 'sites.id')))
+      .limit(1)
+      .executeTakeFirst();
+    return !beyond;
+  }
+  if (outer.listedOnly || !byDistrict(outer) || !byDistrict(inner)) return false;
+  if (inner.kind === 'district-and-below' && outer.kind === 'district') return false;
+  return inner.districtIds.every((id) => outer.districtIds.includes(id));
 }

@@ -1,142 +1,146 @@
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
-import { MARKS, type Mark } from '../contract/marks.ts';
+import type { Language } from '../contract/text.ts';
 import type { Core } from '../core.ts';
+import { bit } from '../db/column-types.ts';
+import type { Db } from '../db/tables.ts';
+import type { Tx } from '../db/write-queue.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Actor } from '../journal/entries.ts';
 import { hashSecret } from '../system/secrets.ts';
-import type { Passwords } from './passwords.ts';
-import { resolveScope, type Scope } from './scope.ts';
+import { type Author, rightsOf } from './rights.ts';
 
 const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 const IDLE_LIMIT_MS = 12 * HOUR_MS;
-const AGE_LIMIT_MS = 30 * 24 * HOUR_MS;
+const AGE_LIMIT_MS = 30 * DAY_MS;
 /** Use is noted no more often than this, so that reading does not become writing. */
 const USE_NOTED_EVERY_MS = 10 * 60_000;
 
 /** Who is calling and what they may do, read afresh for every request. */
-export interface Caller extends Actor {
-  username: string;
-  name: string;
-  mustChangePassword: boolean;
-  marks: Mark[];
-  scope: Scope;
+export interface Caller extends Author {
+  actor: Required<Actor>;
+  accountId: string;
+  kind: 'person' | 'token';
+  roleId: string;
+  /** What must be done before anything but the caller's own session is open to them. */
+  owes: 'password-change-required' | 'totp-setup-required' | undefined;
   tokenHash: string;
+}
+
+export interface Presented {
+  tokenHash: string;
+  address: string;
+  language: Language;
+}
+
+export const newToken = () => randomBytes(32).toString('base64url');
+
+/** Ends the sessions of these accounts, all but the one whose token hash is `keep`. */
+export async function endSessions({ changes }: Core, tx: Tx, accountIds: string[], keep = '') {
+  if (accountIds.length === 0) return;
+  await tx.db
+    .deleteFrom('sessions')
+    .where('accountId', 'in', accountIds)
+    .where('tokenHash', '!=', keep)
+    .execute();
+  changes.rightsChanged(tx, accountIds);
+}
+
+/** For a write that waited for a hash, during which a manager may have ended the session. */
+export async function assertSessionLasts(db: Db, { tokenHash }: Caller) {
+  const session = await db
+    .selectFrom('sessions')
+    .select('usedAt')
+    .where('tokenHash', '=', tokenHash)
+    .executeTakeFirst();
+  if (!session) throw new ApiError('session-ended');
 }
 
 /** Tokens are random and only their hashes are stored, so deleting a row revokes one. */
 export class Sessions {
-  constructor(
-    private readonly core: Core,
-    private readonly passwords: Passwords,
-  ) {}
+  constructor(private readonly core: Core) {}
 
-  async signIn(username: string, password: string, address: string): Promise<string> {
-    const { reads, writes, journal, clock, log } = this.core;
-    const account = await reads
-      .selectFrom('accounts')
-      .select(['id', 'passwordHash'])
-      .where(sql`lower(${sql.ref('username')})`, '=', sql`lower(${username})`)
-      .where('deletedAt', 'is', null)
-      .where('status', '=', 'normal')
-      .executeTakeFirst();
-    if (!(await this.passwords.matches(password, account?.passwordHash)) || !account) {
-      log.warn({ address, accountId: account?.id }, 'sign-in refused');
-      throw new ApiError('bad-credentials');
-    }
-
-    const token = randomBytes(32).toString('base64url');
-    const accountId = account.id;
-    await writes.run(async (tx) => {
-      // The password may have been changed while the old one was being checked.
-      const { passwordHash } = await tx.db
-        .selectFrom('accounts')
-        .select('passwordHash')
-        .where('id', '=', accountId)
-        .executeTakeFirstOrThrow();
-      if (passwordHash !== account.passwordHash) throw new ApiError('bad-credentials');
-
-      const now = clock.now();
-      await tx.db
-        .deleteFrom('sessions')
-        .where('usedAt', '<', now - IDLE_LIMIT_MS)
-        .execute();
-      await tx.db
-        .insertInto('sessions')
-        .values({ tokenHash: hashSecret(token), accountId, createdAt: now, usedAt: now })
-        .execute();
-      await journal.append(tx, [
-        { type: 'account.signed-in', body: { accountId }, actor: { accountId, address } },
-      ]);
-    });
+  async open(tx: Tx, actor: Required<Actor>, remember: boolean): Promise<string> {
+    const { accountId } = actor;
+    const now = this.core.clock.now();
+    const token = newToken();
+    await tx.db
+      .deleteFrom('sessions')
+      .where('accountId', '=', accountId)
+      .where((eb) =>
+        eb('endsAt', '<', now).or(
+          eb('endsWhenIdle', '=', 1).and('usedAt', '<', now - IDLE_LIMIT_MS),
+        ),
+      )
+      .execute();
+    await tx.db
+      .insertInto('sessions')
+      .values({
+        tokenHash: hashSecret(token),
+        accountId,
+        usedAt: now,
+        endsAt: now + AGE_LIMIT_MS,
+        endsWhenIdle: bit(!remember),
+      })
+      .execute();
+    await tx.db
+      .updateTable('accounts')
+      .set({ signedInAt: now })
+      .where('id', '=', accountId)
+      .execute();
+    await this.core.journal.append(tx, [{ type: 'account.signed-in', body: { accountId }, actor }]);
+    this.core.changes.changed(tx, 'accounts', [accountId]);
     return token;
   }
 
-  signOut(caller: Caller): Promise<void> {
+  signOut({ accountId, actor, tokenHash }: Caller): Promise<void> {
     const { writes, journal, changes } = this.core;
     return writes.run(async (tx) => {
-      await tx.db.deleteFrom('sessions').where('tokenHash', '=', caller.tokenHash).execute();
-      await journal.append(tx, [
-        { type: 'account.signed-out', body: { accountId: caller.accountId }, actor: caller },
-      ]);
-      changes.rightsChanged(tx);
+      await tx.db.deleteFrom('sessions').where('tokenHash', '=', tokenHash).execute();
+      await journal.append(tx, [{ type: 'account.signed-out', body: { accountId }, actor }]);
+      changes.rightsChanged(tx, [accountId]);
     });
   }
 
-  authenticate(token: string, address: string): Promise<Caller | undefined> {
-    return this.refresh({ tokenHash: hashSecret(token), address });
-  }
-
   /** The caller's rights as they are now, or undefined once the session has ended. */
-  async refresh({
-    tokenHash,
-    address,
-  }: Pick<Caller, 'tokenHash' | 'address'>): Promise<Caller | undefined> {
+  async authenticate({ tokenHash, address, language }: Presented): Promise<Caller | undefined> {
     const { reads, clock } = this.core;
     const now = clock.now();
     const row = await reads
       .selectFrom('sessions')
       .innerJoin('accounts', 'accounts.id', 'sessions.accountId')
       .innerJoin('roles', 'roles.id', 'accounts.roleId')
-      .select([
-        'accountId',
-        'usedAt',
-        'username',
-        'accounts.name',
-        'mustChangePassword',
-        'districtId',
-        'dataScope',
-        'marks',
-      ])
+      .leftJoin('companies', 'companies.id', 'accounts.companyId')
+      .select(['accountId', 'usedAt', 'endsAt', 'endsWhenIdle', 'kind', 'roleId'])
+      .select(['mustChangePassword', 'requireTotp', 'totpSecret', 'companies.status as company'])
       .where('tokenHash', '=', tokenHash)
-      .where('usedAt', '>', now - IDLE_LIMIT_MS)
-      .where('sessions.createdAt', '>', now - AGE_LIMIT_MS)
       .where('accounts.status', '=', 'normal')
       .where('accounts.deletedAt', 'is', null)
       .executeTakeFirst();
-    if (!row) return undefined;
+    if (!row || row.company === 'suspended' || now >= (row.endsAt ?? Infinity)) return undefined;
+    if (row.endsWhenIdle && now - row.usedAt >= IDLE_LIMIT_MS) return undefined;
     if (now - row.usedAt > USE_NOTED_EVERY_MS) await this.noteUse(tokenHash, now);
 
-    const granted: string[] = JSON.parse(row.marks);
+    const { accountId, kind, roleId } = row;
+    const lacksTotp = kind === 'person' && row.requireTotp === 1 && row.totpSecret === null;
     return {
-      accountId: row.accountId,
-      address,
-      username: row.username,
-      name: row.name,
-      mustChangePassword: row.mustChangePassword === 1,
-      marks: MARKS.filter((mark) => granted.includes('*') || granted.includes(mark)),
-      scope: await resolveScope(reads, row),
+      ...(await rightsOf(reads, accountId)),
+      actor: { accountId, address },
+      accountId,
+      kind,
+      roleId,
+      language,
+      owes: row.mustChangePassword
+        ? 'password-change-required'
+        : lacksTotp
+          ? 'totp-setup-required'
+          : undefined,
       tokenHash,
     };
   }
 
-  async passwordIs(caller: Caller, password: string): Promise<boolean> {
-    const { passwordHash } = await this.core.reads
-      .selectFrom('accounts')
-      .select('passwordHash')
-      .where('id', '=', caller.accountId)
-      .executeTakeFirstOrThrow();
-    return this.passwords.matches(password, passwordHash);
+  refresh({ tokenHash, actor, language }: Caller) {
+    return this.authenticate({ tokenHash, address: actor.address, language });
   }
 
   /** A failure is only logged: people must still be able to look when the disk is full. */

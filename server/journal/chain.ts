@@ -16,5 +16,3 @@ export function entryHash(
     `${previousHash}\n${stream}\n${position}\n${at}\n${type}\n${version}\n${actorId ?? ''}\n${personalHash ?? ''}\n${body}`,
   );
 }
-
-export const personalHashOf = (personal: string) => hash('sha256', personal);

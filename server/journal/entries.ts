@@ -1,4 +1,5 @@
 import type { LockEvent } from '../../drivers/lock/messages.ts';
+import type { Action, Cause, SETTINGS_NOUNS } from '../contract/resources/operations.ts';
 
 interface AboutLock {
   lockId: string;
@@ -6,16 +7,40 @@ interface AboutLock {
   siteId: string;
 }
 
-interface RowChange {
-  resource: string;
-  id: string;
-  revision: number;
+export interface BeforeAndAfter {
   before?: Record<string, unknown>;
   after?: Record<string, unknown>;
 }
 
+interface RowChange extends BeforeAndAfter {
+  resource: string;
+  id: string;
+  revision: number;
+}
+
+/** What can happen to an account without an edit of its fields. Each is `account.<name>`. */
+export const ACCOUNT_EVENTS = [
+  'signed-in',
+  'signed-out',
+  'password-changed',
+  'password-reset',
+  'reset-requested',
+  'email-activated',
+  'totp-enabled',
+  'totp-disabled',
+  'recovery-codes-issued',
+  'recovery-code-used',
+  'photo-changed',
+  'erased',
+] as const satisfies Action[];
+
+export type AccountEvent = (typeof ACCOUNT_EVENTS)[number];
+
+/** `call` names the route or the command, where there is more than one way to do the thing. */
+type AccountEntries = Record<`account.${AccountEvent}`, { accountId: string; call?: string }>;
+
 /** Each type of entry and its body. A body carries what changed, and never a secret. */
-export interface EntryBodies {
+export interface EntryBodies extends AccountEntries {
   'appliance.started': { version: string };
   'appliance.key-adopted': { kid: string; publicKey: string };
 
@@ -23,9 +48,10 @@ export interface EntryBodies {
   'row.updated': RowChange;
   'row.deleted': RowChange;
 
-  'account.signed-in': { accountId: string };
-  'account.signed-out': { accountId: string };
-  'account.password-changed': { accountId: string };
+  'settings.changed': BeforeAndAfter & { section: keyof typeof SETTINGS_NOUNS };
+  'mail.tested': Record<string, never>;
+  /** Something that was asked for and not done. */
+  refused: { action: Action; cause: Cause; call?: string; resource?: string; id?: string };
 
   'lock.online': AboutLock;
   'lock.offline': AboutLock;
@@ -51,9 +77,9 @@ export type EntryType = keyof EntryBodies;
 /** Raised when a body changes in a way that an older reader would get wrong. */
 export const ENTRY_VERSION = 1;
 
-/** The person behind an action, and the address that they acted from. */
+/** The account behind an action, unless they were not signed in, and the address they acted from. */
 export interface Actor {
-  accountId: string;
+  accountId?: string;
   address: string;
 }
 
@@ -63,6 +89,8 @@ export type Entry<Type extends EntryType = EntryType> = {
     body: EntryBodies[T];
     /** Unix milliseconds; the time of appending unless given. */
     at?: number;
+    /** Set when it is appended. */
+    position?: number;
     actor?: Actor;
     /** Stored beside the chain, not in it, so that it can be erased. */
     personal?: Record<string, unknown>;

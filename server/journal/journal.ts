@@ -3,10 +3,11 @@ import type { Clock } from '../../drivers/clock.ts';
 import { bulkWriter } from '../db/bulk-write.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { settingOr } from '../system/settings.ts';
-import { CHAIN_START, entryHash, personalHashOf, type StoredEntry } from './chain.ts';
+import { CHAIN_START, entryHash, type StoredEntry } from './chain.ts';
 import { ENTRY_VERSION, type Entry, type EntryType } from './entries.ts';
+import { personalHashOf, personalText } from './personal.ts';
 
-export type Appended<Type extends EntryType> = Entry<Type> & { at: number };
+export type Appended<Type extends EntryType> = Entry<Type> & { at: number; position: number };
 type Effect = (tx: Tx, entries: Entry[]) => Promise<void>;
 
 /** The append-only, hash-chained record of what devices reported and people did. */
@@ -15,7 +16,7 @@ export class Journal {
   private readonly insert = bulkWriter('journal');
 
   private constructor(
-    private readonly stream: string,
+    readonly stream: string,
     private readonly clock: Clock,
   ) {}
 
@@ -30,15 +31,16 @@ export class Journal {
   }
 
   /**
-   * How one feature reacts to another. The effect gets each batch of entries of its type inside the
+   * How one feature reacts to another. The effect gets each batch of entries of its types inside the
    * transaction that appends them, so both are stored or neither is.
    */
   on<Type extends EntryType>(
-    type: Type,
+    type: Type | readonly Type[],
     effect: (tx: Tx, entries: Appended<Type>[]) => Promise<void>,
   ) {
+    const types = new Set<string>([type].flat());
     this.effects.push(async (tx, entries) => {
-      const matching = entries.filter((entry) => entry.type === type);
+      const matching = entries.filter((entry) => types.has(entry.type));
       if (matching.length > 0) await effect(tx, matching as unknown as Appended<Type>[]);
     });
   }
@@ -53,10 +55,11 @@ export class Journal {
 
     const rows = entries.map((entry): StoredEntry => {
       entry.at ??= this.clock.now();
-      const personal = personalText(entry);
+      entry.position = ++headPosition;
+      const personal = personalOf(entry);
       const row = {
         stream: this.stream,
-        position: ++headPosition,
+        position: entry.position,
         at: entry.at,
         type: entry.type,
         version: ENTRY_VERSION,
@@ -80,12 +83,7 @@ export class Journal {
   }
 }
 
-/** The salt keeps an erased phone number from being guessed back from its hash. */
-function personalText({ actor, personal }: Entry): string | null {
+function personalOf({ actor, personal }: Entry): string | null {
   if (!actor && !personal) return null;
-  return JSON.stringify({
-    salt: randomBytes(16).toString('base64url'),
-    address: actor?.address,
-    ...personal,
-  });
+  return personalText({ actor: actor && { address: actor.address }, subject: personal });
 }

@@ -1,5 +1,6 @@
 import type { Db, Tables } from '../db/tables.ts';
-import { CHAIN_START, entryHash, personalHashOf, type StoredEntry } from './chain.ts';
+import { CHAIN_START, entryHash, type StoredEntry } from './chain.ts';
+import { personalHashOf } from './personal.ts';
 
 const PAGE_ROWS = 5000;
 

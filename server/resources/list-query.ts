@@ -1,7 +1,7 @@
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../contract/envelope.ts';
 import { fieldMessages } from '../contract/field-messages.ts';
 import type { Field, Fields } from '../contract/fields.ts';
-import type { Resource } from '../contract/resource.ts';
+import { type Resource, readFields } from '../contract/resource.ts';
 import { text } from '../contract/text.ts';
 import { ApiError, invalidField } from '../http/api-error.ts';
 import { validate } from '../http/validate.ts';
@@ -45,7 +45,7 @@ export class ListQueryParser {
       this.parameters[name] = { ...field, ...optional };
       this.filters.set(name, { property, operator });
     };
-    for (const [name, field] of Object.entries(resource.fields)) {
+    for (const [name, field] of readFields(resource.fields)) {
       const { label } = field;
       if (field.kind === 'time') {
         add(`${name}From`, field, name, '>=');
@@ -53,8 +53,9 @@ export class ListQueryParser {
       } else if (field.kind === 'text') {
         // A value that breaks the field's rules is no error here: it just matches nothing.
         add(name, { kind: 'text', label, format: field.format && 'code' }, name, '=');
-      } else if (field.kind === 'choice') add(name, { ...field, initial: undefined }, name, '=');
-      else if (field.kind !== 'bits') add(name, field, name, '=');
+      } else if (field.kind === 'references') add(name, { kind: 'text', label }, name, '=');
+      else if ('initial' in field) add(name, { ...field, initial: undefined }, name, '=');
+      else if (field.kind !== 'bits' && field.kind !== 'changes') add(name, field, name, '=');
       if (field.kind === 'reference')
         add(field.nameField, { kind: 'text', label }, field.nameField, '=');
     }
@@ -94,13 +95,16 @@ export class ListQueryParser {
   private parseSort(sort: string): ListQuery['sort'] {
     const name = sort.replace(/^-/, '');
     const direction = name === sort ? 'asc' : 'desc';
-    for (const [fieldName, field] of Object.entries(this.resource.fields)) {
+    for (const [fieldName, field] of readFields(this.resource.fields)) {
       const property = field.kind === 'reference' ? field.nameField : fieldName;
       if (name === fieldName || name === property) return { property, direction };
     }
     throw invalidField(
       'sort',
-      fieldMessages.notOneOf(PAGING.sort, Object.keys(this.resource.fields)),
+      fieldMessages.notOneOf(
+        PAGING.sort,
+        readFields(this.resource.fields).map(([known]) => known),
+      ),
     );
   }
 }

@@ -1,25 +1,24 @@
-import { type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
 import type { Page } from '../contract/envelope.ts';
-import type { Field } from '../contract/fields.ts';
-import type { Row } from '../contract/resource.ts';
+import { type Row, readFields } from '../contract/resource.ts';
 import type { Core } from '../core.ts';
-import { type AnyTables, bit, type Db, untyped } from '../db/tables.ts';
-import type { Scope } from '../identity/scope.ts';
+import { bit } from '../db/column-types.ts';
+import type { Condition } from '../db/expressions.ts';
+import { type AnyTables, type Db, untyped } from '../db/tables.ts';
+import { ApiError } from '../http/api-error.ts';
+import type { Viewer } from '../identity/rights.ts';
+import { isWholeEstate, type Scope } from '../identity/scope.ts';
+import { columnOf, fromStored } from './columns.ts';
 import type { ListQuery } from './list-query.ts';
 import type { ResourceStore } from './store.ts';
 
 /** Counting stops here, unless the page asked for lies further on. */
 const EXACT_COUNT_LIMIT = 10_000;
 
-type Query = SelectQueryBuilder<AnyTables, string, object>;
+export type Query = SelectQueryBuilder<AnyTables, string, object>;
 
-export function columnOf(store: ResourceStore, scope: Scope, property: string) {
-  const source = store.columns[property] ?? `${store.table}.${property}`;
-  if (typeof source === 'string') return sql.ref(source);
-  return sql`${typeof source === 'function' ? source(scope) : source}`;
-}
-
-function inScope(db: Db, store: ResourceStore, scope: Scope): Query {
+/** Deleted rows included. */
+export function rowsInScope(db: Db, store: ResourceStore, scope: Scope): Query {
   let query: Query = untyped(db).selectFrom<string>(store.table);
   for (const [table, key, on] of store.joins) query = query.leftJoin(table, key, on);
   return query.where(store.inScope(scope));
@@ -27,8 +26,10 @@ function inScope(db: Db, store: ResourceStore, scope: Scope): Query {
 
 /** Where every read of a resource starts: the rows that exist and that this scope may see. */
 export function visibleRows(db: Db, store: ResourceStore, scope: Scope): Query {
-  const query = inScope(db, store, scope);
-  return store.local ? query : query.where(`${store.table}.deletedAt`, 'is', null);
+  const query = rowsInScope(db, store, scope);
+  return store.local
+    ? query
+    : query.where(`${store.table}.deletedAt`, store.ofDeleted ? 'is not' : 'is', null);
 }
 
 /** Which of `ids` this scope may hear about, deleted rows included. */
@@ -38,41 +39,51 @@ export async function idsInScope(
   scope: Scope,
   ids: string[],
 ): Promise<string[]> {
-  if (scope.kind === 'all') return ids;
+  if (isWholeEstate(scope)) return ids;
   const id = sql.ref<string>(`${store.table}.id`);
-  const rows = await inScope(db, store, scope).select(id.as('id')).where(id, 'in', ids).execute();
+  const rows = await rowsInScope(db, store, scope)
+    .select(id.as('id'))
+    .where(id, 'in', ids)
+    .execute();
   return rows.map((row) => row.id);
 }
 
 export async function findRow(
   db: Db,
   store: ResourceStore,
-  scope: Scope,
+  viewer: Viewer,
   id: string,
 ): Promise<Row | undefined> {
-  const stored = await withProperties(visibleRows(db, store, scope), store, scope)
+  const stored = await withProperties(visibleRows(db, store, viewer.scope), store, viewer)
     .where(`${store.table}.id`, '=', id)
     .executeTakeFirst();
-  return stored && toRow(store, stored);
+  return stored && toRow(store, viewer, stored);
+}
+
+/** The row, or a 404 that does not tell a missing row from one out of scope. */
+export async function requireRow(...query: Parameters<typeof findRow>): Promise<Row> {
+  const row = await findRow(...query);
+  if (!row) throw new ApiError('not-found');
+  return row;
 }
 
 export async function listRows(
   core: Core,
   store: ResourceStore,
-  scope: Scope,
+  viewer: Viewer,
   query: ListQuery,
 ): Promise<Page<Row>> {
   const { page, pageSize, sort } = query;
   const offset = (page - 1) * pageSize;
-  const matching = matchingRows(core.reads, store, scope, query);
+  const matching = matchingRows(core.reads, store, viewer, query);
   const stored = await core.slowReads.all(
-    withProperties(matching, store, scope)
-      .orderBy(columnOf(store, scope, sort.property), sort.direction)
+    withProperties(matching, store, viewer)
+      .orderBy(columnOf(store, viewer, sort.property), sort.direction)
       .orderBy(`${store.table}.id`, sort.direction)
       .limit(pageSize)
       .offset(offset),
   );
-  const items = stored.map((row) => toRow(store, row));
+  const items = stored.map((row) => toRow(store, viewer, row));
   if (items.length < pageSize && (items.length > 0 || page === 1)) {
     return { items, total: offset + items.length, totalIsExact: true };
   }
@@ -89,58 +100,77 @@ export async function listRows(
 function matchingRows(
   db: Db,
   store: ResourceStore,
-  scope: Scope,
+  viewer: Viewer,
   { filters, search }: ListQuery,
 ): Query {
-  let query = visibleRows(db, store, scope);
+  let query = visibleRows(db, store, viewer.scope);
   for (const { property, operator, value } of filters) {
     const special = store.filters?.[property];
     if (special) {
       query = query.where(special(String(value)));
       continue;
     }
+    const link = store.links?.[property];
+    if (link) {
+      const holders = untyped(db)
+        .selectFrom<string>(link.table)
+        .select(link.own)
+        .where(link.other, '=', value);
+      query = query.where(`${store.table}.id`, 'in', holders);
+      continue;
+    }
     const kind = store.resource.fields[property]?.kind;
     // A literal, because SQLite uses a partial index only when it can see the value.
     const stored =
       kind === 'flag' ? sql.lit(bit(value)) : kind === 'time' ? Date.parse(String(value)) : value;
-    query = query.where(columnOf(store, scope, property), operator, stored);
+    query = query.where(columnOf(store, viewer, property), operator, stored);
   }
-  if (search === null) return query;
+  return search === null ? query : query.where(searchFor(store, viewer, search, store.search));
+}
 
+/** A field that stores a dictionary's key values is also found by their labels. */
+export function searchFor(
+  store: ResourceStore,
+  viewer: Viewer,
+  search: string,
+  properties: string[],
+): Condition {
   // As typed, for names; and with full-width characters narrowed, for codes.
   const patterns = [...new Set([search, search.normalize('NFKC')])].map(
     (words) => `%${words.replace(/[\\%_]/g, '\\$&')}%`,
   );
-  const tests = store.search.flatMap((property) =>
-    patterns.map(
-      (pattern) =>
-        sql<SqlBool>`lower(${columnOf(store, scope, property)}) like lower(${pattern}) escape '\\'`,
-    ),
-  );
-  return query.where((eb) => eb.or(tests));
+  const matches = (columns: Expression<unknown>[]) =>
+    sql.join(
+      columns.flatMap((column) =>
+        patterns.map((pattern) => sql`lower(${column}) like lower(${pattern}) escape '\\'`),
+      ),
+      sql` or `,
+    );
+  const tests = properties.map((property) => {
+    const column = columnOf(store, viewer, property);
+    const field = store.resource.fields[property];
+    if (field?.kind !== 'text' || !field.dictionary) return matches([column]);
+    return sql`${matches([column])} or ${column} in (
+      select entry.value from dictionary_entries as entry
+      join dictionary_types as kind on kind.id = entry."typeId" and kind.type = ${field.dictionary}
+      where ${matches([sql.ref('entry.label'), sql.ref('entry.labelEn')])})`;
+  });
+  return sql`(${sql.join(tests, sql` or `)})`;
 }
 
-function withProperties(query: Query, store: ResourceStore, scope: Scope) {
-  const properties = Object.entries(store.resource.fields).flatMap(([name, field]) =>
+function withProperties(query: Query, store: ResourceStore, viewer: Viewer) {
+  const properties = readFields(store.resource.fields).flatMap(([name, field]) =>
     field.kind === 'reference' ? [name, field.nameField] : [name],
   );
   const bookkeeping = store.local ? ['id'] : ['id', 'revision'];
   return query.select(
-    [...bookkeeping, ...properties].map((name) => columnOf(store, scope, name).as(name)),
+    [...bookkeeping, ...properties].map((name) => columnOf(store, viewer, name).as(name)),
   );
 }
 
-function toRow(store: ResourceStore, stored: Record<string, unknown>): Row {
+function toRow(store: ResourceStore, viewer: Viewer, stored: Record<string, unknown>): Row {
   const row: Row = { ...stored, id: String(stored.id) };
-  for (const [name, field] of Object.entries(store.resource.fields)) {
-    if (stored[name] !== null) row[name] = fromStored(field, stored[name]);
-  }
+  for (const [name, field] of readFields(store.resource.fields))
+    row[name] = fromStored(field, stored[name], viewer);
   return row;
-}
-
-function fromStored({ kind }: Field, value: unknown): unknown {
-  if (kind === 'time') return new Date(Number(value)).toISOString();
-  if (kind === 'flag') return value === 1;
-  if (kind === 'bits') return [...String(value)].map((channel) => channel === '1');
-  return value;
 }

@@ -1,13 +1,13 @@
 import type { Fields } from '../contract/fields.ts';
+import { readFields } from '../contract/resource.ts';
 import { text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
-import { ApiError } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
-import type { Caller } from '../identity/sessions.ts';
+import { choicesRoute } from './choices.ts';
 import { ListQueryParser } from './list-query.ts';
-import { findRow, listRows } from './reading.ts';
+import { listRows, requireRow } from './reading.ts';
 import type { ResourceStore } from './store.ts';
-import type { Author, ResourceWriter } from './writing.ts';
+import type { ResourceWriter } from './writing.ts';
 
 const REVISION = {
   revision: { kind: 'number', input: 'optional', label: text('Revision', '版本号') },
@@ -16,8 +16,6 @@ const REVISION = {
 const SELECTION = {
   ids: { kind: 'ids', input: 'required', label: text('Rows to delete', '要删除的数据') },
 } as const satisfies Fields;
-
-const author = (caller: Caller): Author => ({ actor: caller, scope: caller.scope });
 
 /** The routes of one resource. It gets those that its declaration has a mark for. */
 export function resourceRoutes(core: Core, writer: ResourceWriter, store: ResourceStore): Route[] {
@@ -29,6 +27,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
   const returns = { row: resource };
 
   const routes = [
+    choicesRoute(core, store),
     route({
       method: 'GET',
       path,
@@ -36,7 +35,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
       access: marks.view,
       query: parser.parameters,
       returns: { page: resource },
-      handle: ({ caller, query }) => listRows(core, store, caller.scope, parser.parse(query)),
+      handle: ({ caller, query }) => listRows(core, store, caller, parser.parse(query)),
     }),
     route({
       method: 'GET',
@@ -44,11 +43,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
       summary: `Read one ${noun}`,
       access: marks.view,
       returns,
-      async handle({ caller, id }) {
-        const row = await findRow(core.reads, store, caller.scope, id);
-        if (!row) throw new ApiError('not-found');
-        return row;
-      },
+      handle: ({ caller, id }) => requireRow(core.reads, store, caller, id),
     }),
     marks.create &&
       route({
@@ -58,7 +53,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
         access: [marks.create],
         body: fields,
         returns,
-        handle: ({ caller, body }) => writer.create(store, author(caller), body),
+        handle: ({ caller, body }) => writer.create(store, caller, body),
       }),
     marks.edit &&
       route({
@@ -66,9 +61,9 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
         path: `${path}/:id`,
         summary: `Edit one ${noun}. With a revision, the edit is refused if the row has changed since`,
         access: [marks.edit],
-        body: { ...fields, ...REVISION },
+        body: { ...Object.fromEntries(readFields(fields)), ...REVISION },
         returns,
-        handle: ({ caller, id, body }) => writer.update(store, author(caller), id, body),
+        handle: ({ caller, id, body }) => writer.update(store, caller, id, body),
       }),
     marks.delete &&
       route({
@@ -77,7 +72,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
         summary: `Delete one ${noun}. Its history stays`,
         access: [marks.delete],
         returns,
-        handle: async ({ caller, id }) => (await writer.delete(store, author(caller), [id]))[0],
+        handle: async ({ caller, id }) => (await writer.delete(store, caller, [id]))[0],
       }),
     marks.delete &&
       route({
@@ -86,8 +81,9 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
         summary: `Delete each listed ${noun}, or none`,
         access: [marks.delete],
         body: SELECTION,
+        attempt: { action: 'deleted' },
         handle: async ({ caller, body }) => ({
-          deleted: (await writer.delete(store, author(caller), body.ids)).length,
+          deleted: (await writer.delete(store, caller, body.ids)).length,
         }),
       }),
   ];

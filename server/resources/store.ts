@@ -1,10 +1,12 @@
 import type { Expression } from 'kysely';
 import type { Resource, Row } from '../contract/resource.ts';
 import type { Text } from '../contract/text.ts';
-import type { Tables } from '../db/tables.ts';
+import type { Condition } from '../db/expressions.ts';
+import type { Db, Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import type { Values } from '../http/validate.ts';
-import type { Condition, Scope } from '../identity/scope.ts';
+import type { Author, Viewer } from '../identity/rights.ts';
+import type { Scope } from '../identity/scope.ts';
 
 /** Where a declared resource lives in the database, and who may see which of its rows. */
 export interface ResourceStore {
@@ -12,31 +14,62 @@ export interface ResourceStore {
   table: keyof Tables;
   /** Set for a table without `deletedAt` and `revision`, whose rows never leave this node. */
   local?: true;
+  /** The resource is the table's deleted rows, and not the others. */
+  ofDeleted?: true;
   /** Left joins on a unique key: `[table, its key, our column]`. */
   joins: [table: string, key: string, on: string][];
-  /** Row properties that are not the column of the same name in `table`. A count takes the scope. */
-  columns: Record<string, string | Expression<unknown> | ((scope: Scope) => Expression<unknown>)>;
+  /** Row properties that are not the column of the same name in `table`. */
+  columns: Record<string, string | Expression<unknown> | ((viewer: Viewer) => Expression<unknown>)>;
+  /** Where each field of the kind `references` is kept. */
+  links?: Record<string, { table: keyof Tables; own: string; other: string }>;
   /** Filters that mean more than "equals". */
   filters?: Record<string, (value: string) => Condition>;
   /** The row properties that free search looks in. */
   search: string[];
   inScope(scope: Scope): Condition;
+  /** Whether a picker may offer this row to be chosen. */
+  offers?(db: Db, viewer: Viewer, id: string): Promise<boolean>;
   rules?: WriteRules;
 }
 
-/** What writing a resource involves beyond its fields' own rules. All of it is in the transaction. */
+export interface Write {
+  action: 'created' | 'updated' | 'deleted';
+  author: Author;
+  id: string;
+  /** The row as it was. There is none on creation. */
+  before?: Row;
+  /** The fields that are being set; on an edit, only those that differ. */
+  changes: Values;
+}
+
+/** Further columns for a new row, and what to tell its creator once. Neither is journaled. */
+export interface Issued {
+  columns: Values;
+  shownOnce?: Values;
+}
+
+/** What writing a resource involves beyond its fields' own rules. */
 export interface WriteRules {
   /** A field that no two rows may share, whatever its case. */
   unique?: string;
+  /** The field among whose rows `unique` holds, if not among all. */
+  uniqueWithin?: string;
   /** Creating a row with a deleted row's `unique` value brings that row back, with its history. */
   revive?: true;
-  /** Values for fields that are left empty. */
-  defaults?: Record<string, () => unknown>;
-  /** Extra columns for a new row, and what to tell its creator once. Neither is journaled. */
-  issue?(): { columns: Values; shownOnce: Values };
-  /** Throws to refuse a change of `row`. */
-  checkEdit?(tx: Tx, row: Row, changes: Values): Promise<void>;
+  /** Values for fields that are left empty, given the row's other values. */
+  defaults?: Record<string, (values: Values) => unknown>;
+  /** Runs before the transaction, so it may take its time. The rest run inside it. */
+  issue?(given: Values): Issued | Promise<Issued>;
+  /** Throws to refuse the write. It may complete `changes`, and return columns that follow from them. */
+  check?(tx: Tx, write: Write): Promise<Values | undefined>;
   /** Says what uses the row, if anything does, which refuses its deletion. */
   usedBy?(tx: Tx, row: Row): Promise<Text | undefined>;
-  written?(tx: Tx, action: 'created' | 'updated' | 'deleted', row: Row): Promise<void>;
+  /** Throwing here still undoes the write. */
+  written?(tx: Tx, write: Write, row: Row, issued?: Issued): Promise<void>;
+}
+
+export function storeNamed(stores: readonly ResourceStore[], name: string): ResourceStore {
+  const store = stores.find(({ resource }) => resource.name === name);
+  if (!store) throw new Error(`no resource is called ${name}`);
+  return store;
 }

@@ -1,23 +1,45 @@
 import { sql } from 'kysely';
+import { type Text, text } from '../contract/text.ts';
+import { ALWAYS, type Condition } from '../db/expressions.ts';
 import { type Db, type Tables, untyped } from '../db/tables.ts';
 
-/** A column: how many undeleted rows of `table` point at `target`. */
-export function countOfUsers(table: keyof Tables, column: string, target: string) {
-  return sql<number>`(select count(*) from ${sql.table(table)} as "user"
-    where ${sql.ref(`user.${column}`)} = ${sql.ref(target)} and "user"."deletedAt" is null)`;
-}
-
-export async function countUsers(
-  db: Db,
+/** A column: how many undeleted rows of `table`, here called `used`, point at `target`. */
+export function countOfUsers(
   table: keyof Tables,
   column: string,
-  id: string,
-): Promise<number> {
-  const { count } = await untyped(db)
-    .selectFrom<string>(table)
-    .select((eb) => eb.fn.countAll<number>().as('count'))
-    .where(column, '=', id)
-    .where('deletedAt', 'is', null)
-    .executeTakeFirstOrThrow();
-  return count;
+  target: string,
+  among: Condition = ALWAYS,
+) {
+  return sql<number>`(select count(*) from ${sql.table(table)} as used
+    where ${sql.ref(`used.${column}`)} = ${sql.ref(target)} and used."deletedAt" is null and ${among})`;
+}
+
+export interface Usage {
+  table: keyof Tables;
+  column: string;
+  what: Text;
+}
+
+export const usedByAccounts = (column: string): Usage => ({
+  table: 'accounts',
+  column,
+  what: text('accounts or API tokens', '账号或 API 令牌'),
+});
+
+/** Says which of these still point at the row, if any does. */
+export async function firstUsage(db: Db, id: string, name: unknown, usages: readonly Usage[]) {
+  for (const { table, column, what } of usages) {
+    const { count } = await untyped(db)
+      .selectFrom<string>(table)
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where(column, '=', id)
+      .where('deletedAt', 'is', null)
+      .executeTakeFirstOrThrow();
+    if (count === 0) continue;
+    return text(
+      `“${name}” still has ${what['en-US']} (${count}). Move or delete them first`,
+      `“${name}”下还有 ${count} 个${what['zh-CN']}，请先移走或删除`,
+    );
+  }
+  return undefined;
 }

@@ -1,27 +1,23 @@
 import { sql } from 'kysely';
 import { fieldMessages } from '../contract/field-messages.ts';
-import type { Row } from '../contract/resource.ts';
+import { type Row, readFields } from '../contract/resource.ts';
 import { text } from '../contract/text.ts';
 import { type Core, ownedHere } from '../core.ts';
+import { bit } from '../db/column-types.ts';
 import { newId } from '../db/ids.ts';
 import { untyped } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { ApiError, invalidField } from '../http/api-error.ts';
 import type { Values } from '../http/validate.ts';
-import type { Scope } from '../identity/scope.ts';
-import type { Actor } from '../journal/entries.ts';
-import { findRow } from './reading.ts';
-import type { ResourceStore } from './store.ts';
-
-/** Who is writing. There is no actor when the appliance itself is. */
-export interface Author {
-  actor?: Actor;
-  scope: Scope;
-}
+import type { Author } from '../identity/rights.ts';
+import { changedValues } from '../journal/changed-values.ts';
+import { checkReferences, checkUnique } from './checks.ts';
+import { findRow, requireRow } from './reading.ts';
+import type { Issued, ResourceStore, Write } from './store.ts';
 
 const LEAVES_SCOPE = text(
-  'This would lie outside the part of the estate that you manage',
-  '该数据将超出您的管理范围',
+  'This would lie outside the part of the estate that you manage. Check its district, customer and sites',
+  '该数据将超出您的管理范围，请检查所选的区域、客户和站点',
 );
 
 /** Creates, edits and deletes the rows of any resource: checked, scoped, journaled and announced. */
@@ -32,121 +28,92 @@ export class ResourceWriter {
   ) {}
 
   /** `given` has been validated against the resource's fields. */
-  create(store: ResourceStore, author: Author, given: Values): Promise<Row> {
-    return this.core.writes.run(async (tx) => {
-      const values = withDefaults(store, given);
-      await this.checkValues(tx, store, author, values);
-      const issued = store.rules?.issue?.();
-      const earlier = await deletedTwin(tx, store, values);
-      const id = earlier?.id ?? newId();
-      const columns = {
-        ...ownedHere(this.core, id, author.actor?.accountId ?? null),
-        ...values,
-        ...issued?.columns,
-        revision: (earlier?.revision ?? 0) + 1,
-      };
-      const db = untyped(tx.db);
-      if (earlier)
-        await db.updateTable<string>(store.table).set(columns).where('id', '=', id).execute();
-      else await db.insertInto<string>(store.table).values(columns).execute();
+  async create(store: ResourceStore, author: Author, given: Values): Promise<Row> {
+    const issued = await store.rules?.issue?.(given);
+    return this.core.writes.run((tx) => this.createIn(tx, store, author, given, issued));
+  }
 
-      const row = await readBack(tx, store, author, id);
-      await this.record(tx, store, author, 'created', row, { after: values });
-      return { ...row, ...issued?.shownOnce };
-    });
+  async createIn(tx: Tx, store: ResourceStore, author: Author, given: Values, issued?: Issued) {
+    const changes = normalised(store, given);
+    const earlier = await deletedTwin(tx, store, changes);
+    const id = earlier?.id ?? newId();
+    const write: Write = { action: 'created', author, id, changes };
+    const columns = {
+      ...ownedHere(this.core, id, author.actor?.accountId ?? null),
+      ...(await this.checkedColumns(tx, store, write)),
+      ...issued?.columns,
+      revision: (earlier?.revision ?? 0) + 1,
+    };
+    const db = untyped(tx.db);
+    if (earlier)
+      await db.updateTable<string>(store.table).set(columns).where('id', '=', id).execute();
+    else await db.insertInto<string>(store.table).values(columns).execute();
+    return { ...(await this.finish(tx, store, write, issued)), ...issued?.shownOnce };
   }
 
   /** With `revision` among the values, an edit made meanwhile by someone else refuses this one. */
-  update(
-    store: ResourceStore,
-    author: Author,
-    id: string,
-    { revision, ...given }: Values,
-  ): Promise<Row> {
-    return this.core.writes.run(async (tx) => {
-      const row = await findRow(tx.db, store, author.scope, id);
-      if (!row) throw new ApiError('not-found');
-      if (typeof revision === 'number' && revision !== row.revision)
-        throw new ApiError('changed-meanwhile');
+  update(store: ResourceStore, author: Author, id: string, given: Values): Promise<Row> {
+    return this.core.writes.run((tx) => this.updateIn(tx, store, author, id, given));
+  }
 
-      const changed = Object.entries(withDefaults(store, given)).filter(
-        ([name, value]) => value !== row[name],
-      );
-      if (changed.length === 0) return row;
-      const after = Object.fromEntries(changed);
-      for (const [name] of changed) {
-        const field = store.resource.fields[name];
-        if (field?.fixed) throw invalidField(name, fieldMessages.fixed(field));
-        // The row may be leaving someone's scope, and its id would no longer reach them.
-        if (field?.kind === 'reference') this.core.changes.changed(tx, store.resource.name, null);
-      }
-      await this.checkValues(tx, store, author, after, id);
-      await store.rules?.checkEdit?.(tx, row, after);
-      await this.revise(tx, store, row, after);
+  async updateIn(tx: Tx, store: ResourceStore, author: Author, id: string, values: Values) {
+    const { revision, ...given } = values;
+    const before = await requireRow(tx.db, store, author, id);
+    if (typeof revision === 'number' && revision !== before.revision)
+      throw new ApiError('changed-meanwhile');
 
-      const before = Object.fromEntries(changed.map(([name]) => [name, row[name]]));
-      const updated = await readBack(tx, store, author, id);
-      await this.record(tx, store, author, 'updated', updated, { before, after });
-      return updated;
-    });
+    const changed = Object.entries(normalised(store, given, before)).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
+    );
+    if (changed.length === 0) return before;
+    for (const [name] of changed) {
+      const field = store.resource.fields[name];
+      if (field?.fixed) throw invalidField(name, fieldMessages.fixed(field));
+      // The row may be leaving someone's scope, and its id would no longer reach them.
+      if (field && 'resource' in field) this.core.changes.changed(tx, store.resource.name, null);
+    }
+    const changes = Object.fromEntries(changed);
+    const write: Write = { action: 'updated', author, id, before, changes };
+    await this.revise(tx, store, before, await this.checkedColumns(tx, store, write));
+    return this.finish(tx, store, write);
   }
 
   /** All or nothing. Returns the rows as they were. */
   delete(store: ResourceStore, author: Author, ids: string[]): Promise<Row[]> {
-    return this.core.writes.run(async (tx) => {
-      const rows: Row[] = [];
-      for (const id of new Set(ids)) {
-        const row = await findRow(tx.db, store, author.scope, id);
-        if (!row) throw new ApiError('not-found');
-        await this.revise(tx, store, row, { deletedAt: this.core.clock.now() });
-        rows.push(row);
-      }
-      // Only now, so that rows which use each other can be deleted together.
-      for (const row of rows) {
-        const message = await store.rules?.usedBy?.(tx, row);
-        if (message) throw new ApiError('in-use', { message });
-        await this.record(
-          tx,
-          store,
-          author,
-          'deleted',
-          { ...row, revision: Number(row.revision) + 1 },
-          {},
-        );
-      }
-      return rows;
-    });
+    return this.core.writes.run((tx) => this.deleteIn(tx, store, author, ids));
   }
 
-  private async checkValues(
-    tx: Tx,
-    store: ResourceStore,
-    { scope }: Author,
-    values: Values,
-    ownId = '',
-  ) {
-    for (const [name, field] of Object.entries(store.resource.fields)) {
-      const value = values[name];
-      if (typeof value !== 'string') continue;
-      if (field.kind === 'reference') {
-        const target = this.stores.find(({ resource }) => resource.name === field.resource);
-        const found = target && (await findRow(tx.db, target, scope, value));
-        if (!found) throw invalidField(name, fieldMessages.notFound(field));
-      }
-      if (name === store.rules?.unique) {
-        const twin = await untyped(tx.db)
-          .selectFrom<string>(store.table)
-          .select('id')
-          .where(sql`lower(${sql.ref(name)})`, '=', sql`lower(${value})`)
-          .where('deletedAt', 'is', null)
-          .where('id', '!=', ownId)
-          .executeTakeFirst();
-        if (twin)
-          throw new ApiError('duplicate', {
-            errors: [{ field: name, message: fieldMessages.taken(field) }],
-          });
-      }
+  async deleteIn(tx: Tx, store: ResourceStore, author: Author, ids: string[]): Promise<Row[]> {
+    const rows: Row[] = [];
+    for (const id of new Set(ids)) rows.push(await requireRow(tx.db, store, author, id));
+    const deletion = (before: Row): Write => ({
+      action: 'deleted',
+      author,
+      id: before.id,
+      before,
+      changes: {},
+    });
+    for (const row of rows) {
+      await store.rules?.check?.(tx, deletion(row));
+      await this.revise(tx, store, row, { deletedAt: this.core.clock.now() });
     }
+    // Only now, so that rows which use each other can be deleted together.
+    for (const row of rows) {
+      const message = await store.rules?.usedBy?.(tx, row);
+      if (message) throw new ApiError('in-use', { message });
+      await this.record(tx, store, deletion(row), { ...row, revision: Number(row.revision) + 1 });
+    }
+    return rows;
+  }
+
+  private async checkedColumns(tx: Tx, store: ResourceStore, write: Write): Promise<Values> {
+    await checkReferences(tx.db, this.stores, store, write);
+    const further = await store.rules?.check?.(tx, write);
+    await checkUnique(tx.db, store, write);
+    const own = Object.entries(write.changes)
+      .filter(([name]) => !store.links?.[name])
+      .map(([name, value]) => [name, typeof value === 'boolean' ? bit(value) : value]);
+    return { ...Object.fromEntries(own), ...further };
   }
 
   private revise(tx: Tx, store: ResourceStore, row: Row, columns: Values) {
@@ -157,53 +124,64 @@ export class ResourceWriter {
       .execute();
   }
 
-  private async record(
-    tx: Tx,
-    store: ResourceStore,
-    { actor }: Author,
-    action: 'created' | 'updated' | 'deleted',
-    row: Row,
-    change: { before?: Values; after?: Values },
-  ) {
+  /** Refuses a write that would put the row where its author could not see it. */
+  private async finish(tx: Tx, store: ResourceStore, write: Write, issued?: Issued): Promise<Row> {
+    await writeLinks(tx, store, write);
+    const row = await findRow(tx.db, store, write.author, write.id);
+    if (!row) throw new ApiError('beyond-own-rights', { message: LEAVES_SCOPE });
+    await this.record(tx, store, write, row, issued);
+    return row;
+  }
+
+  private async record(tx: Tx, store: ResourceStore, write: Write, row: Row, issued?: Issued) {
     const { name, fields } = store.resource;
-    const part = (personal: boolean) => {
-      const pick = (values?: Values) =>
-        values &&
-        Object.fromEntries(
-          Object.entries(values).filter(([key]) => !!fields[key]?.personal === personal),
-        );
-      return { before: pick(change.before), after: pick(change.after) };
-    };
-    const body = { resource: name, id: row.id, revision: Number(row.revision), ...part(false) };
+    const { action, author, before, changes } = write;
+    const names =
+      action === 'deleted'
+        ? readFields(fields).flatMap(([field, { input }]) => (input ? [field] : []))
+        : Object.keys(changes);
+    const after = action === 'deleted' ? undefined : changes;
+    const { chained, personal } = changedValues(fields, names, { before, after });
+    const body = { resource: name, id: row.id, revision: Number(row.revision), ...chained };
     await this.core.journal.append(tx, [
-      { type: `row.${action}`, body, actor, personal: part(true) },
+      { type: `row.${action}`, body, actor: author.actor, personal },
     ]);
     this.core.changes.changed(tx, name, [row.id]);
-    await store.rules?.written?.(tx, action, row);
+    await store.rules?.written?.(tx, write, row, issued);
   }
 }
 
-function withDefaults({ rules }: ResourceStore, values: Values): Values {
-  return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [
+/** Without secrets, with defaults filled in, and with lists in the order in which they are read. */
+function normalised({ resource, rules }: ResourceStore, given: Values, before?: Row): Values {
+  const entries = Object.entries(given)
+    .filter(([name]) => !resource.fields[name]?.secret)
+    .map(([name, value]) => [
       name,
-      value ?? rules?.defaults?.[name]?.() ?? null,
-    ]),
-  );
+      Array.isArray(value)
+        ? [...new Set(value)].sort()
+        : (value ?? rules?.defaults?.[name]?.({ ...before, ...given }) ?? null),
+    ]);
+  return Object.fromEntries(entries);
 }
 
-/** Refuses a write that would put the row where its author could not see it. */
-async function readBack(tx: Tx, store: ResourceStore, { scope }: Author, id: string): Promise<Row> {
-  const row = await findRow(tx.db, store, scope, id);
-  if (!row) throw new ApiError('forbidden', { message: LEAVES_SCOPE });
-  return row;
+async function writeLinks(tx: Tx, { links = {} }: ResourceStore, { id, changes }: Write) {
+  const db = untyped(tx.db);
+  for (const [name, { table, own, other }] of Object.entries(links)) {
+    const ids = changes[name];
+    if (!Array.isArray(ids)) continue;
+    await db.deleteFrom<string>(table).where(own, '=', id).execute();
+    const rows = ids.map((otherId) => ({ [own]: id, [other]: otherId }));
+    if (rows.length > 0) await db.insertInto<string>(table).values(rows).execute();
+  }
 }
 
 function deletedTwin(tx: Tx, { table, rules }: ResourceStore, values: Values) {
   if (!rules?.revive || !rules.unique) return undefined;
-  return untyped(tx.db)
+  let twins = untyped(tx.db)
     .selectFrom<string>(table)
     .select([sql.ref<string>('id').as('id'), sql.ref<number>('revision').as('revision')])
     .where(rules.unique, '=', values[rules.unique])
-    .executeTakeFirst();
+    .where('deletedAt', 'is not', null);
+  if (rules.uniqueWithin) twins = twins.where(rules.uniqueWithin, '=', values[rules.uniqueWithin]);
+  return twins.executeTakeFirst();
 }

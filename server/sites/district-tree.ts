@@ -18,7 +18,7 @@ export async function districtAndBelow(db: Db, districtId: string): Promise<stri
   return rows.map((row) => row.id);
 }
 
-/** For any resource that joins `sites`: filtering by a district takes in the districts below it. */
-export const DISTRICT_FILTER = {
-  districtId: (id: string) => sql<SqlBool>`${sql.ref('sites.districtId')} in ${districtTree(id)}`,
-};
+/** Filtering by a district takes in the districts below it. */
+export const districtFilter = (column = 'sites.districtId') => ({
+  districtId: (id: string) => sql<SqlBool>`${sql.ref(column)} in ${districtTree(id)}`,
+});

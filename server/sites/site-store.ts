@@ -1,25 +1,39 @@
 import { sites } from '../contract/resources/sites.ts';
 import { text } from '../contract/text.ts';
+import type { Core } from '../core.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { countOfUsers } from '../resources/usage.ts';
-import { DISTRICT_FILTER } from './district-tree.ts';
+import { districtFilter } from './district-tree.ts';
 
-export function siteStore(): ResourceStore {
+export function siteStore({ config }: Core): ResourceStore {
   return {
     resource: sites,
     table: 'sites',
-    joins: [['districts', 'districts.id', 'sites.districtId']],
+    joins: [
+      ['districts', 'districts.id', 'sites.districtId'],
+      ['customers', 'customers.id', 'sites.customerId'],
+    ],
     columns: {
       districtName: 'districts.name',
+      customerName: 'customers.name',
       lockCount: countOfUsers('locks', 'siteId', 'sites.id'),
     },
-    filters: DISTRICT_FILTER,
-    search: ['name', 'code', 'location', 'contactName', 'contactPhone', 'districtName'],
+    filters: districtFilter(),
+    search: [
+      'name',
+      'code',
+      'location',
+      'contactName',
+      'contactPhone',
+      'districtName',
+      'customerName',
+      'fsuBrand',
+    ],
     inScope: (scope) => siteInScope(scope, 'sites.id'),
     rules: {
       unique: 'code',
-      defaults: { timeZone: () => Intl.DateTimeFormat().resolvedOptions().timeZone },
+      defaults: { timeZone: () => config.timeZone },
       async usedBy(_tx, { name, lockCount }) {
         if (lockCount === 0) return undefined;
         const locks =

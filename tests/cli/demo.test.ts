@@ -21,12 +21,14 @@ test('the demo prints sign-ins that work, has a fleet with a past, and leaves no
   expect((await admin.read('/open-records?illegal=true')).total).toBe(2);
   expect(await admin.list('/set-aside-messages')).toEqual([]);
 
-  const operator = await demo.anonymous.signIn(
-    'operator',
-    printedPassword(demo.stdout, 'operator'),
-  );
-  const locks = await operator.list('/locks');
-  expect(new Set(locks.map(({ districtName }) => districtName)).size).toBe(1);
+  const signIn = (username) =>
+    demo.anonymous.signIn(username, printedPassword(demo.stdout, username));
+  const sitesSeen = {};
+  for (const username of ['operator', 'contractor', 'foreman', 'tenant', 'auditor'])
+    sitesSeen[username] = (await (await signIn(username)).read('/sites')).total;
+  expect(sitesSeen).toEqual({ operator: 12, contractor: 4, foreman: 4, tenant: 3, auditor: 12 });
+  const operator = await signIn('operator');
+  const locks = await operator.list('/locks?q=DEMO0011');
   const { id } = await operator.post(`/locks/${locks[0].id}/unlock`, { reason: 'Trying it' });
   await expect.poll(() => operator.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { SCREEN_MARKS } from '../../server/contract/screens.ts';
+import { SCREENS } from '../../server/contract/screens.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { useConsole } from '../support/browser.ts';
 
@@ -17,6 +17,7 @@ test('without a token a screen says that the login has expired, then sign-in lea
   await page.see(EXPIRED);
   await page.submitSignIn('admin', 'not-this-one');
   await page.see('Wrong user name or password');
+  await page.answerVerification();
   await page.submitSignIn();
   await page.waitForURL('/records_query?method=key');
 });
@@ -87,7 +88,7 @@ test('a screen that was first opened during an outage comes back unaided', async
   await page.see('No sites yet');
   page.expectErrors(/Failed to fetch dynamically imported module/);
   await box.restart(async () => {
-    await page.getByRole('link', { name: 'Districts' }).click();
+    await page.menuLink('Districts').click();
     await page.see('This screen could not be shown');
   });
   await page.see('No districts yet');
@@ -98,7 +99,7 @@ async function whenDistrictsAnswer(page, handler) {
   await page.enter('/site_administration');
   await page.see('No sites yet');
   await page.route('/api/districts?*', handler);
-  await page.getByRole('link', { name: 'Districts' }).click();
+  await page.menuLink('Districts').click();
 }
 
 const toastOf = (page) => page.locator('.mantine-Notification-root');
@@ -171,7 +172,15 @@ test.each([
 ])(
   'every screen in %s and the %s theme has no raw key and no serious accessibility finding',
   async (language, colorScheme) => {
-    const { admin, page, plainLock } = await setUp({ language, colorScheme });
+    const { admin, anonymous, page, plainLock } = await setUp({ language, colorScheme });
+    await admin.post('/customers', { name: 'Tenant' });
+    const applicant = {
+      username: 'applicant',
+      name: 'Applicant',
+      password: 'applicant',
+      phone: '13800138000',
+    };
+    await anonymous.post('/login/register', { ...applicant, ...(await anonymous.verified()) });
     const site = await admin.addSite({
       districtId: (await admin.post('/districts', { name: 'North' })).id,
     });
@@ -182,19 +191,22 @@ test.each([
     await device.event(2, 'unlocked', { method: 'remote' });
     await device.publish('junk');
     const check = async (where) => {
-      expect(await page.locator('body').innerText(), where).not.toMatch(
-        /\b[a-z]+\.[a-z]\w+\b|undefined|\{\{/,
-      );
+      const words = await page.locator('body').innerText();
+      expect(words, where).not.toMatch(/\b[a-z]+\.[a-z]\w+\b|undefined|\{\{/);
       expect(await page.seriousAccessibilityFindings(), where).toEqual([]);
     };
 
-    await page.goto('/login');
-    await page.getByRole('heading').waitFor();
-    await check('login');
+    for (const view of ['', 'register', 'forgot']) {
+      await page.goto(`/login?view=${view}`);
+      await page.getByRole('heading').waitFor();
+      await check(`login ${view}`);
+    }
     await page.enter('/real_time_status');
-    for (const screen of Object.keys(SCREEN_MARKS)) {
-      await page.goto(`/${screen}`);
-      await page.locator('tbody tr, article').first().waitFor();
+    await page.getByRole('heading', { level: 1 }).waitFor();
+    for (const [screen, { title }] of Object.entries(SCREENS)) {
+      await page.evaluate((path) => history.pushState(null, '', path), `/${screen}`);
+      await page.getByRole('heading', { level: 1, name: title[language] }).waitFor();
+      await page.locator('tbody tr, article, .settings').first().waitFor();
       await check(screen);
     }
     await page.goto(`/Electronic_lock_management?open=${lock.id}`);
@@ -203,6 +215,12 @@ test.each([
     await page.locator('.details-actions button').first().click();
     await page.locator('form').waitFor();
     await check('unlock');
+    for (const screen of ['account_management', 'role_management']) {
+      await page.goto(`/${screen}`);
+      await page.locator('.toolbar button').last().click();
+      await page.locator('form').waitFor();
+      await check(`the form of ${screen}`);
+    }
   },
-  120_000,
+  180_000,
 );

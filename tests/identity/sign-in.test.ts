@@ -27,9 +27,11 @@ test('the first password opens nothing but its own change', async () => {
 
   await admin.post('/login/editPwd', { pwd: first, newPwd: ' my 密码 ' });
   expect(await admin.list('/sites')).toEqual([]);
-  await expect(anonymous.signIn('admin', first)).rejects.toThrow('401');
-  await expect(anonymous.signIn('admin', 'my 密码')).rejects.toThrow('401');
-  await expect(anonymous.signIn(' Admin ', ' my 密码 ')).resolves.toBeDefined();
+  const signIn = async (username, password) =>
+    anonymous.outcome('POST', '/login', { username, password, ...(await anonymous.verified()) });
+  expect(await signIn('admin', first)).toBe('401 bad-credentials');
+  expect(await signIn('admin', 'my 密码')).toBe('401 bad-credentials');
+  expect(await signIn(' Admin ', ' my 密码 ')).toBe('200');
 });
 
 test('only the forced change takes a confirmation in place of the current password', async () => {
@@ -85,22 +87,37 @@ test('a session ends after 12 idle hours, and after 30 days however busy', async
 });
 
 test('neither a password nor a token is stored or logged', async () => {
-  const { admin, anonymous, folder, logs } = await startTestAppliance();
+  const { admin, anonymous, folder, logs } = await startTestAppliance({ passwordCost: undefined });
   await anonymous.send('POST', '/login', { username: ADMIN_PASSWORD, password: ADMIN_PASSWORD });
-  const stored = ['accounts', 'sessions', 'journal'].map((table) =>
+  const stored = ['accounts', 'sessions', 'journal', 'operations'].map((table) =>
     runSql(folder, `select * from ${table}`),
   );
-  expect(stored[0][0].passwordHash).toMatch(/^scrypt\$/);
+  expect(stored[0][0].passwordHash).toMatch(/^scrypt\$32768\$8\$1\$/);
   for (const secret of [ADMIN_PASSWORD, admin.token])
     expect(JSON.stringify([stored, logs])).not.toContain(secret);
 });
 
-test('a burst of sign-ins is refused past the queue’s limit, and the appliance recovers', async () => {
-  const { anonymous } = await startTestAppliance();
-  const attempts = Array.from({ length: 100 }, () =>
-    anonymous.send('POST', '/login', { username: 'admin', password: 'guess' }),
+test('a burst of sign-ins from many addresses is refused past the queue’s limit, but not for a known browser', async () => {
+  const { anonymous } = await startTestAppliance({ passwordCost: undefined });
+  const credentials = { username: 'admin', password: ADMIN_PASSWORD };
+  const { device } = await anonymous.post('/login', credentials);
+  const attempts = Array.from({ length: 100 }, (_, index) =>
+    anonymous
+      .from(index + 2)
+      .outcome('POST', '/login', { username: `name${index}`, password: 'guess' }),
   );
-  const statuses = new Set((await Promise.all(attempts)).map(({ status }) => status));
-  expect(statuses).toEqual(new Set([401, 429]));
-  await expect(anonymous.signIn()).resolves.toBeDefined();
+  await Promise.any(attempts.map(async (attempt) => expect(await attempt).toBe('429 busy')));
+  expect(await anonymous.outcome('POST', '/login', { ...credentials, device })).toBe('200');
+  expect(new Set(await Promise.all(attempts))).toEqual(
+    new Set(['401 bad-credentials', '429 busy']),
+  );
+});
+
+test('a remembered session outlasts idleness, for 30 days', async () => {
+  const { anonymous, clock } = await startTestAppliance();
+  const remembered = await anonymous.signIn('admin', ADMIN_PASSWORD, { remember: true });
+  clock.jump(30 * 24 * HOUR - 1);
+  expect(await remembered.outcome('GET', '/sites')).toBe('200');
+  clock.jump(1);
+  expect(await remembered.outcome('GET', '/sites')).toBe('401 session-ended');
 });

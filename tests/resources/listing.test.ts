@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { readFields } from '../../server/contract/resource.ts';
 import { RESOURCES } from '../../server/contract/resources/index.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { HOUR, iso } from '../support/manual-clock.ts';
+import { routeSamples } from '../support/route-samples.ts';
 
 test('a list pages, sorts, filters and searches', async () => {
   const { admin, clock } = await startTestAppliance();
@@ -57,31 +59,29 @@ test.each([
 });
 
 test('every field of every resource can be sorted by, and filtered by its own value', async () => {
-  const { admin, plainLock } = await startTestAppliance();
-  const lock = await admin.addLock({
-    siteId: (
-      await admin.addSite({ districtId: (await admin.post('/districts', { name: 'North' })).id })
-    ).id,
-  });
-  const device = await plainLock(lock);
-  const { id: commandId } = await admin.post(`/locks/${lock.id}/unlock`, { reason: 'Check' });
+  const box = await startTestAppliance();
+  const { admin } = box;
+  const { prepare, device } = await routeSamples(box);
   await device.status({ battery: 50, flood: false, runningS: 5 });
-  await device.event(2, 'unlocked', { method: 'remote', commandId });
   await device.event(3, 'locked');
-  await device.publish('junk');
 
   for (const { name, fields, columns, titleField } of RESOURCES) {
-    const [row] = await admin.list(`/${name}`);
+    const row = (await (await prepare({ method: 'GET', path: `/${name}/:id` }))(admin)).body.data;
+    const shown = readFields(fields);
     expect(Object.keys(row)).toEqual(
-      expect.arrayContaining([...Object.keys(fields), ...columns, titleField]),
+      expect.arrayContaining([...shown.map(([field]) => field), ...columns, titleField]),
     );
-    for (const [field, { kind }] of Object.entries(fields)) {
-      const filter =
-        row[field] === null ? {} : { [kind === 'time' ? `${field}From` : field]: row[field] };
-      const found = await admin.list(
-        `/${name}?${new URLSearchParams({ ...filter, sort: `-${field}` })}`,
-      );
-      expect(found, `${name}.${field}`).toEqual([row]);
+    for (const [field, { kind }] of shown) {
+      const [value = null] = kind === 'changes' ? [] : [row[field]].flat();
+      const filter = value === null ? {} : { [kind === 'time' ? `${field}From` : field]: value };
+      const query = new URLSearchParams({ ...filter, sort: `-${field}`, pageSize: 500 });
+      const found = await admin.list(`/${name}?${query}`);
+      expect(found, `${name}.${field}`).toContainEqual(row);
+      if (value !== null && kind !== 'time')
+        expect(
+          found.filter((other) => ![other[field]].flat().includes(value) && field !== 'districtId'),
+          `${name}.${field}`,
+        ).toEqual([]);
     }
   }
 });

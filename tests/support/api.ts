@@ -1,11 +1,16 @@
+import { Agent } from 'node:http';
 import request from 'supertest';
 
 export const ADMIN_PASSWORD = 'admin-password';
+export const USER_PASSWORD = 'user-password';
+/** What every verification code of a test appliance says. */
+export const VERIFY_CODE = 'AB34';
 
 /** Calls the API over HTTP as one user, or as nobody. */
-export function apiAt(port, token?) {
+export function apiAt(port, token?, localAddress?) {
   const send = (method, path, body?) => {
     const call = request(`http://127.0.0.1:${port()}`)[method.toLowerCase()](`/api${path}`);
+    if (localAddress) call.agent(new Agent({ localAddress }));
     if (token) call.set('X-token', token);
     return body === undefined ? call : call.send(body);
   };
@@ -25,8 +30,22 @@ export function apiAt(port, token?) {
     patch: (path, body) => data('PATCH', path, body),
     remove: (path) => data('DELETE', path),
     list: async (path) => (await data('GET', path)).items,
-    signIn: async (username = 'admin', password = ADMIN_PASSWORD) =>
-      apiAt(port, (await data('POST', '/login', { username, password })).token),
+    /** The same caller at another loopback address. */
+    from: (host) => apiAt(port, token, `127.0.0.${host}`),
+    withToken: (other) => apiAt(port, other, localAddress),
+    /** The fields that answer a new verification code. */
+    verified: async () => ({
+      verifyId: (await data('GET', '/login/getVerify')).verifyId,
+      verifyCode: VERIFY_CODE,
+    }),
+    signIn: async (username = 'admin', password = ADMIN_PASSWORD, more = {}) =>
+      api.withToken((await data('POST', '/login', { username, password, ...more })).token),
+    /** A call's status and reason, and the fields at fault if it names any. */
+    async outcome(method, path, body?) {
+      const { status, body: reply } = await send(method, path, body);
+      const { reason, errors = [] } = status < 400 ? {} : reply.data;
+      return [status, reason, ...errors.map(({ field }) => field)].join(' ').trim();
+    },
     addSite: (fields = {}) => api.post('/sites', { ...SITE, code: `SITE-${++made}`, ...fields }),
     addLock: async (fields = {}) =>
       api.post('/locks', {

@@ -1,8 +1,14 @@
 import pino from 'pino';
 import { expect, onTestFinished } from 'vitest';
 import { startAppliance } from '../../server/appliance.ts';
+import { MARKS, unmetNeed } from '../../server/contract/marks.ts';
+import { accounts } from '../../server/contract/resources/accounts.ts';
+import { validate } from '../../server/http/validate.ts';
+import { newPerson } from '../../server/identity/accounts/account-store.ts';
+import { APPLIANCE } from '../../server/identity/rights.ts';
+import { storeNamed } from '../../server/resources/store.ts';
 import { SimulatedLock } from '../../simulator/simulated-lock.ts';
-import { ADMIN_PASSWORD, apiAt } from './api.ts';
+import { ADMIN_PASSWORD, apiAt, USER_PASSWORD, VERIFY_CODE } from './api.ts';
 import { temporaryFolder } from './folders.ts';
 import { ManualClock } from './manual-clock.ts';
 import { connectPlainLock } from './plain-lock.ts';
@@ -20,6 +26,8 @@ export async function startTestAppliance(overrides = {}) {
     consoleFolder: 'dist/web',
     clock,
     log,
+    passwordCost: 64,
+    verificationText: () => VERIFY_CODE,
     ...overrides,
   };
   let appliance = await startAppliance({ port: 0, mqttPort: 0, ...options });
@@ -27,7 +35,40 @@ export async function startTestAppliance(overrides = {}) {
 
   const anonymous = apiAt(() => appliance.port);
   const admin = await anonymous.signIn('admin', appliance.firstPassword);
-  let users = 0;
+  let made = 0;
+
+  /** A role with the menus that carry these marks; by default, with all that it can have. */
+  const addRole = async ({
+    marks = undefined,
+    dataScope = 'all',
+    manages = true,
+    ...more
+  } = {}) => {
+    const standing = { manages, wholeEstate: dataScope === 'all', administrator: false };
+    const held = marks ?? MARKS.filter((mark) => !unmetNeed(mark, standing));
+    const menus = await admin.list('/menus?pageSize=500');
+    const menuIds = menus.filter(({ mark }) => held.includes(mark)).map(({ id }) => id);
+    const name = `role${++made}`;
+    return admin.post('/roles', { name, identifier: name, dataScope, manages, menuIds, ...more });
+  };
+
+  /** An account whose password is USER_PASSWORD and need not be changed. */
+  const addAccount = async ({
+    marks = undefined,
+    dataScope = undefined,
+    manages = undefined,
+    ...fields
+  } = {}) => {
+    const roleId = fields.roleId ?? (await addRole({ marks, dataScope, manages })).id;
+    const username = `user${++made}`;
+    const values = validate(accounts.fields, { username, name: username, ...fields, roleId });
+    const issued = newPerson(await appliance.identity.passwords.hash(USER_PASSWORD), false);
+    const { core, writer, stores } = appliance;
+    return core.writes.run((tx) =>
+      writer.createIn(tx, storeNamed(stores, 'accounts'), APPLIANCE, values, issued),
+    );
+  };
+
   return {
     clock,
     folder,
@@ -49,21 +90,13 @@ export async function startTestAppliance(overrides = {}) {
     /** Resolves once everything that the appliance has received is stored. */
     settled: () => appliance.core.writes.settled(),
 
-    /** An account in a role of its own, signed in. */
-    async addUser({ marks = ['*'], dataScope = 'all', ...account } = {}) {
-      const { accounts, passwords } = appliance.identity;
-      const username = `user${++users}`;
-      const passwordHash = await passwords.hash('user-password');
-      const id = await appliance.core.writes.run(async (tx) => {
-        const roleId = await accounts.createRole(tx, {
-          name: username,
-          identifier: username,
-          dataScope,
-          marks,
-        });
-        return accounts.create(tx, { username, name: username, passwordHash, roleId, ...account });
-      });
-      return { ...(await anonymous.signIn(username, 'user-password')), id, username };
+    addRole,
+    addAccount,
+
+    /** The same, signed in. */
+    async addUser(fields = {}) {
+      const { id, username, roleId } = await addAccount(fields);
+      return { ...(await anonymous.signIn(username, USER_PASSWORD)), id, username, roleId };
     },
 
     plainLock: (lock, more?) =>

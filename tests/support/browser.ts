@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import jsQR from 'jsqr';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { findChromium } from '../../scripts/programs.js';
-import { ADMIN_PASSWORD } from './api.ts';
+import { ADMIN_PASSWORD, apiAt, VERIFY_CODE } from './api.ts';
 
 const PATIENCE_MS = 20_000;
 
@@ -41,20 +42,29 @@ export function useConsole() {
       if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
         faults.push(message.text());
     });
-    page.on('request', (request) => request.url().startsWith(origin) || faults.push(request.url()));
+    page.on(
+      'request',
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:/, '')
+          .startsWith(origin) ||
+        request.url().startsWith('data:') ||
+        faults.push(request.url()),
+    );
     onTestFinished(async () => {
       await context.close();
       expect(faults.filter((fault) => !expected.some((pattern) => pattern.test(fault)))).toEqual(
         [],
       );
     });
-    return Object.assign(page, helpers(page), {
+    return Object.assign(page, helpers(page, port), {
       expectErrors: (pattern) => expected.push(pattern),
     });
   };
 }
 
-function helpers(page) {
+function helpers(page, port) {
   const button = (name, within = page) => within.getByRole('button', { name, exact: true });
   const dialog = () => page.getByRole('dialog').last();
   const submitSignIn = async (username = 'admin', password = ADMIN_PASSWORD) => {
@@ -66,25 +76,47 @@ function helpers(page) {
     button,
     dialog,
     submitSignIn,
+    /** Waits for the picture, since a code is answered together with its id. */
+    async answerVerification() {
+      await page.locator('.verification img').waitFor();
+      await page.getByLabel('Verification code', { exact: true }).fill(VERIFY_CODE);
+    },
+    /** A link of the navigation, as opposed to a tab of the same name. */
+    menuLink: (name) => page.getByRole('navigation').getByRole('link', { name, exact: true }),
+    row: (text) => page.locator('tbody tr', { hasText: text }),
     path: () => new URL(page.url()).pathname,
     see: (text, within = page) =>
       within
         .getByText(text, { exact: typeof text === 'string' })
         .first()
         .waitFor(),
-    input: (label) =>
-      dialog()
-        .locator('input, textarea')
-        .and(page.getByLabel(new RegExp(`^${label}\\s*\\*?$`))),
+    input: (label, within = dialog()) =>
+      within.locator('input, textarea').and(page.getByLabel(new RegExp(`^${label}\\s*\\*?$`))),
     async choose(field, option) {
       await field.click();
       await page.getByRole('option', { name: option }).click();
     },
-    /** Signs in and lands on `path`. */
-    async enter(path, ...credentials) {
-      await page.goto(`/login?${new URLSearchParams({ redirect: path })}`);
-      await submitSignIn(...credentials);
-      await page.waitForURL((url) => url.pathname !== '/login');
+    /** Opens `path` signed in. It goes round the sign-in page, which has tests of its own. */
+    async enter(path, username = 'admin', password = ADMIN_PASSWORD) {
+      const { token, ...info } = await apiAt(() => port).post('/login', { username, password });
+      await page.goto('/api/health');
+      await page.evaluate((items) => Object.assign(localStorage, items), {
+        'sitewarden.token': token,
+        'sitewarden.user': JSON.stringify(info),
+        'sitewarden.remember': 'yes',
+      });
+      await page.goto(path);
+    },
+    /** What a phone would read from this picture. */
+    async readQrCode(image) {
+      const side = 300;
+      const pixels = await image.evaluate(async (element, size) => {
+        await element.decode();
+        const context = new OffscreenCanvas(size, size).getContext('2d');
+        context.drawImage(element, 0, 0, size, size);
+        return [...context.getImageData(0, 0, size, size).data];
+      }, side);
+      return jsQR(Uint8ClampedArray.from(pixels), side, side).data;
     },
     /** The text of one column of the table. */
     column: (place) => page.locator(`tbody td:nth-child(${place})`).allInnerTexts(),

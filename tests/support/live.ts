@@ -13,12 +13,15 @@ export async function listenLive(port, token) {
     ready: false,
     ended: false,
     changes: [],
+    /** How often the user was told to read their own rights again. */
+    sessionEvents: 0,
     idsOf: (resource) =>
       stream.changes.filter((change) => change.resource === resource).flatMap(({ ids }) => ids),
   };
   const parser = createParser({
     onEvent({ event, data }) {
       if (event === 'ready') stream.ready = true;
+      else if (event === 'session') stream.sessionEvents++;
       else stream.changes.push(JSON.parse(data));
     },
   });

@@ -2,13 +2,14 @@ import {
   Code,
   type Envelope,
   type FailureData,
-  type FieldError,
+  ResultCode,
 } from '../../server/contract/envelope.ts';
 
 const TIMEOUT_MS = 50_000;
 const ZERO_WIDTH = /[\u200b-\u200d\u2060\ufeff]/g;
 const LEGACY_SUCCESS = [0, 1, 2];
-const LEGACY_AUTHORIZATION_EXPIRED = -101;
+/** These carry code 4003, but the screen is still the user's, and going back would lose their input. */
+const EXPLAINED_IN_PLACE = ['beyond-own-rights', 'password-change-required', 'totp-setup-required'];
 
 type Parameters = Record<string, string | number | boolean | null | undefined>;
 
@@ -39,10 +40,17 @@ export type Trouble =
 export class CallError extends Error {
   constructor(
     readonly trouble: Trouble,
-    readonly reason?: string,
-    readonly errors: FieldError[] = [],
+    readonly data: Partial<FailureData> = {},
   ) {
     super(('message' in trouble && trouble.message) || trouble.kind);
+  }
+
+  get reason() {
+    return this.data.reason;
+  }
+
+  get errors() {
+    return this.data.errors ?? [];
   }
 }
 
@@ -154,16 +162,17 @@ function unwrap(reply: Envelope | LegacyReply): unknown {
   if ('result_code' in reply) {
     const code = Number(reply.result_code);
     if (LEGACY_SUCCESS.includes(code)) return reply;
-    if (code === LEGACY_AUTHORIZATION_EXPIRED)
+    if (code === ResultCode.authorizationExpired)
       throw new CallError({ kind: 'authorization-expired' });
     throw new CallError({ kind: 'service-error', message: reply.err_msg });
   }
   if (reply.code === Code.success) return reply.data;
-  const { reason, errors } = (reply.data ?? {}) as Partial<FailureData>;
+  const data = (reply.data ?? {}) as Partial<FailureData>;
   if (reply.code === Code.sessionEnded) throw new CallError({ kind: 'session-ended' });
   if (reply.code === Code.noToken) throw new CallError({ kind: 'no-token' });
-  if (reply.code === Code.forbidden) throw new CallError({ kind: 'forbidden' }, reason);
-  throw new CallError({ kind: 'refused', message: reply.message }, reason, errors);
+  if (reply.code === Code.forbidden && !EXPLAINED_IN_PLACE.includes(data.reason ?? ''))
+    throw new CallError({ kind: 'forbidden' }, data);
+  throw new CallError({ kind: 'refused', message: reply.message }, data);
 }
 
 function fileName(headers: Headers): string {

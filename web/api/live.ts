@@ -2,8 +2,8 @@ import { useDocumentVisibility } from '@mantine/hooks';
 import { createParser } from 'eventsource-parser';
 import { useEffect, useState } from 'react';
 import { type Change, KEEP_ALIVE_MS } from '../../server/contract/live.ts';
-import { refreshUser } from '../shell/account.ts';
-import { api, queryClient } from './index.ts';
+import { refreshEverything, refreshUser } from '../shell/account.ts';
+import { api } from './index.ts';
 import { refresh } from './refresh.ts';
 
 const RETRY_MS = 2000;
@@ -32,7 +32,7 @@ async function stayConnected(stop: AbortSignal, report: (state: LiveState) => vo
     const onReady = () => {
       report('live');
       // Whatever changed while the stream was down.
-      for (const query of queryClient.getQueryCache().getAll()) refresh(String(query.queryKey[0]));
+      void refreshEverything();
     };
     await listen(stop, onReady).catch(() => {});
     if (stop.aborted) return;
@@ -52,6 +52,7 @@ async function listen(stop: AbortSignal, onReady: () => void) {
   const parser = createParser({
     onEvent({ event, data }) {
       if (event === 'ready') onReady();
+      if (event === 'session') void refreshEverything();
       if (event === 'change') refresh((JSON.parse(data) as Change).resource);
     },
   });

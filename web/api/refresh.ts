@@ -5,9 +5,16 @@ const SPACING_MS = 400;
 
 /** Lists that show names or counts from another resource. */
 const SHOWN_IN: Record<string, string[]> = {
-  districts: ['sites'],
-  sites: ['districts', 'locks', 'open-records', 'commands'],
+  districts: ['sites', 'accounts'],
+  sites: ['districts', 'customers', 'locks', 'open-records', 'commands'],
+  customers: ['sites', 'accounts'],
   locks: ['sites', 'event-gaps'],
+  accounts: ['former-accounts', 'companies', 'customers', 'roles'],
+  companies: ['accounts'],
+  roles: ['accounts'],
+  menus: ['roles'],
+  'dictionary-types': ['dictionary-entries'],
+  'dictionary-entries': ['dictionary-types'],
 };
 
 /** Resources being read again, and whether they have changed once more since that began. */
@@ -20,6 +27,11 @@ export function refresh(resource: string) {
     changedAgain.set(name, true);
     if (!running) void readUntilCurrent(name);
   }
+}
+
+export function refreshAll() {
+  const queries = queryClient.getQueryCache().getAll();
+  for (const name of new Set(queries.map(({ queryKey }) => String(queryKey[0])))) refresh(name);
 }
 
 async function readUntilCurrent(resource: string) {

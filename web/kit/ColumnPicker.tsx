@@ -1,7 +1,7 @@
 import { Button, Checkbox, Popover, ScrollArea, Stack } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { IconColumns3 } from '@tabler/icons-react';
-import type { Resource } from '../../server/contract/resource.ts';
+import { type Resource, readFields } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
 
 /** The user's choice of columns, remembered by this browser. */
@@ -11,7 +11,9 @@ export function useColumns(resource: Resource) {
     defaultValue: null,
     getInitialValueInEffect: false,
   });
-  const order = [...new Set([...resource.columns, ...Object.keys(resource.fields)])];
+  const order = [
+    ...new Set([...resource.columns, ...readFields(resource.fields).map(([name]) => name)]),
+  ];
   const chosen = Array.isArray(stored) ? order.filter((name) => stored.includes(name)) : [];
   return {
     order,

@@ -8,14 +8,23 @@ import { ConfirmDialog } from './Dialog.tsx';
 
 const NAMED = 6;
 
+/** A screen's own words for deleting, where the usual ones would mislead. */
+export interface DeleteWords {
+  verb?: string;
+  title?: string;
+  text?: string;
+  done?: string;
+}
+
 interface Props {
   resource: Resource;
   rows: Row[];
+  words?: DeleteWords;
   onDeleted(): void;
   onClose(): void;
 }
 
-export function DeleteDialog({ resource, rows, onDeleted, onClose }: Props) {
+export function DeleteDialog({ resource, rows, words = {}, onDeleted, onClose }: Props) {
   const { t, say } = useWords();
   const count = rows.length;
   const remove = async () => {
@@ -25,14 +34,15 @@ export function DeleteDialog({ resource, rows, onDeleted, onClose }: Props) {
     });
     onDeleted();
     refresh(resource.name);
-    toast.success(t('delete.done', { count }));
+    toast.success(words.done ?? t('delete.done', { count }));
   };
   return (
     <ConfirmDialog
       title={
-        count === 1 ? t('delete.one', { noun: say(resource.noun) }) : t('delete.many', { count })
+        words.title ??
+        (count === 1 ? t('delete.one', { noun: say(resource.noun) }) : t('delete.many', { count }))
       }
-      action={t('common.delete')}
+      action={words.verb ?? t('common.delete')}
       onConfirm={remove}
       onClose={onClose}
     >
@@ -43,7 +53,7 @@ export function DeleteDialog({ resource, rows, onDeleted, onClose }: Props) {
         {count > NAMED && <List.Item>{t('delete.more', { count: count - NAMED })}</List.Item>}
       </List>
       <Text size="sm" c="dimmed">
-        {t('delete.historyStays')}
+        {words.text ?? t('delete.historyStays')}
       </Text>
     </ConfirmDialog>
   );

@@ -1,10 +1,11 @@
 import { Drawer, FocusTrap, Group, Skeleton, Stack, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
-import { Fragment, type ReactNode } from 'react';
-import type { Resource, Row } from '../../server/contract/resource.ts';
+import type { ReactNode } from 'react';
+import { type Resource, type Row, readFields } from '../../server/contract/resource.ts';
 import { CallError } from '../api/client.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
+import { Facts } from './Facts.tsx';
 import { FieldValue, type Renderers } from './FieldValue.tsx';
 import { Placeholder } from './Placeholder.tsx';
 import { useRow } from './queries.ts';
@@ -14,11 +15,19 @@ export interface Section {
   fields: string[];
 }
 
+export interface DetailsLayout<Item> {
+  /** Fields that no section names come last. */
+  sections?: Section[];
+  /** Fields that are left out, or that `lead` or `tail` show in their own way. */
+  omitted?: string[];
+  lead?(row: Item): ReactNode;
+  tail?(row: Item): ReactNode;
+}
+
 interface Props<Item> {
   resource: Resource;
   id: string;
-  /** Fields that no section names come last. */
-  sections?: Section[];
+  layout: DetailsLayout<Item>;
   renderers?: Renderers<Item>;
   actions(row: Item): ReactNode;
   onClose(): void;
@@ -30,21 +39,29 @@ const dialogIsOpen = () => document.querySelector('.mantine-Modal-content') !== 
 export function DetailsDrawer<Item extends Row>({
   resource,
   id,
-  sections = [],
+  layout: { sections = [], omitted = [], lead, tail },
   renderers,
   actions,
   onClose,
 }: Props<Item>) {
-  const { t, say } = useWords();
+  const { t } = useWords();
   const { data, error } = useRow<Item>(resource, id);
   const gone = error instanceof CallError && error.reason === 'not-found';
   const row = gone ? undefined : data;
-  const placed = sections.flatMap((section) => section.fields);
-  const rest = Object.keys(resource.fields).filter((name) => !placed.includes(name));
+  const placed = [...omitted, ...sections.flatMap((section) => section.fields)];
+  const rest = readFields(resource.fields).flatMap(([name, { derived }]) =>
+    derived || placed.includes(name) ? [] : [name],
+  );
   const all = [
     ...sections,
     { title: sections.length > 0 ? t('details.more') : undefined, fields: rest },
   ];
+  const titleOf = (shown: Item) =>
+    resource.fields[resource.titleField]?.kind === 'choice' ? (
+      <FieldValue resource={resource} name={resource.titleField} row={shown} />
+    ) : (
+      String(shown[resource.titleField])
+    );
 
   return (
     <Drawer
@@ -53,7 +70,7 @@ export function DetailsDrawer<Item extends Row>({
       position="right"
       size={500}
       overlayProps={{ backgroundOpacity: 0.2 }}
-      title={row ? String(row[resource.titleField]) : t('common.details')}
+      title={row ? titleOf(row) : t('common.details')}
       closeButtonProps={{ 'aria-label': t('common.close') }}
     >
       <FocusTrap.InitialFocus />
@@ -68,6 +85,7 @@ export function DetailsDrawer<Item extends Row>({
           <Group gap="xs" className="details-actions">
             {actions(row)}
           </Group>
+          {lead?.(row)}
           {all
             .filter(({ fields }) => fields.length > 0)
             .map(({ title, fields }) => (
@@ -77,25 +95,10 @@ export function DetailsDrawer<Item extends Row>({
                     {title}
                   </Text>
                 )}
-                <dl className="facts">
-                  {Object.entries(resource.fields)
-                    .filter(([name]) => fields.includes(name))
-                    .map(([name, { label }]) => (
-                      <Fragment key={name}>
-                        <dt>{say(label)}</dt>
-                        <dd>
-                          <FieldValue
-                            resource={resource}
-                            name={name}
-                            row={row}
-                            renderers={renderers}
-                          />
-                        </dd>
-                      </Fragment>
-                    ))}
-                </dl>
+                <Facts resource={resource} row={row} fields={fields} renderers={renderers} />
               </section>
             ))}
+          {tail?.(row)}
         </Stack>
       )}
     </Drawer>

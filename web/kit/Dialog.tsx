@@ -25,19 +25,20 @@ export function Dialog(props: Omit<ModalProps, 'opened'>) {
 
 interface FootProps {
   problem: string | undefined;
+  cancelLabel?: string;
   onCancel(): void;
   children: ReactNode;
 }
 
 /** The buttons, and what went wrong. It stays in view however long the form above it is. */
-export function DialogFoot({ problem, onCancel, children }: FootProps) {
+export function DialogFoot({ problem, cancelLabel, onCancel, children }: FootProps) {
   const { t } = useWords();
   return (
     <Stack className="dialog-foot" gap="sm">
       <FormProblem problem={problem} />
       <Group justify="flex-end">
         <Button variant="default" onClick={onCancel}>
-          {t('common.cancel')}
+          {cancelLabel ?? t('common.cancel')}
         </Button>
         {children}
       </Group>
@@ -49,13 +50,24 @@ interface ConfirmProps {
   title: string;
   /** The verb on the button. */
   action: string;
+  /** It takes nothing away, so its button is not red. */
+  harmless?: boolean;
+  ready?: boolean;
   onConfirm(): Promise<unknown>;
   onClose(): void;
   children: ReactNode;
 }
 
-/** Asks before something that cannot be undone, and stays open to say why if it fails. */
-export function ConfirmDialog({ title, action, onConfirm, onClose, children }: ConfirmProps) {
+/** Asks before acting, and stays open to say why if it fails. */
+export function ConfirmDialog({
+  title,
+  action,
+  harmless,
+  ready = true,
+  onConfirm,
+  onClose,
+  children,
+}: ConfirmProps) {
   const confirm = useMutation({ mutationFn: onConfirm });
   return (
     <Dialog title={title} onClose={onClose}>
@@ -65,7 +77,12 @@ export function ConfirmDialog({ title, action, onConfirm, onClose, children }: C
           problem={confirm.error ? describe(confirm.error) : undefined}
           onCancel={onClose}
         >
-          <Button color="red.9" loading={confirm.isPending} onClick={() => confirm.mutate()}>
+          <Button
+            color={harmless ? undefined : 'red.9'}
+            disabled={!ready}
+            loading={confirm.isPending}
+            onClick={() => confirm.mutate()}
+          >
             {action}
           </Button>
         </DialogFoot>

@@ -1,28 +1,55 @@
-import { Autocomplete, Select, Textarea, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, Select, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { Field } from '../../server/contract/fields.ts';
 import { useWords } from '../i18n.ts';
-import { ReferenceSelect } from './ReferenceSelect.tsx';
+import { DictionaryInput } from './dictionary.tsx';
+import { PasswordField } from './PasswordField.tsx';
+import { ReferenceSelect, ReferencesSelect } from './ReferenceSelect.tsx';
 
-/** Every value is the text as typed. The appliance tidies and judges it, so there is one rule. */
-export type FormValues = Record<string, string | null>;
+/** Text and numbers are as typed. The appliance tidies and judges them, so there is one rule. */
+export type FormValues = Record<string, string | string[] | boolean | null>;
+
+export type FieldForm = UseFormReturnType<FormValues>;
+
+/** A password that is being chosen is typed twice. */
+export const isNewPassword = (field: Field) =>
+  field.kind === 'text' && field.format === 'password' && !!field.min;
+export const againOf = (name: string) => `${name}Again`;
+
+/** A longer list of choices can be searched. */
+const FEW_CHOICES = 8;
 
 interface Props {
-  form: UseFormReturnType<FormValues>;
+  form: FieldForm;
   name: string;
   field: Field;
   disabled?: boolean;
   focus?: boolean;
+  /** Rows that a reference must not offer. */
+  without?: string[];
 }
 
-export function FieldInput({ form, name, field, disabled, focus }: Props) {
+export function FieldInput({ form, name, field, disabled, focus, without }: Props) {
   const { t, say } = useWords();
   const required = field.input === 'required';
+  const unit = field.kind === 'number' && field.unit === 's' && field.range;
+  const note = unit
+    ? t('form.seconds', { min: unit[0], max: unit[1] })
+    : field.note && say(field.note);
+  const labelled = { label: say(field.label), description: note, disabled };
+  if (field.kind === 'flag')
+    return (
+      <Checkbox
+        className="wide"
+        {...labelled}
+        {...form.getInputProps(name, { type: 'checkbox' })}
+      />
+    );
+
   const props = {
-    label: say(field.label),
+    ...labelled,
     placeholder: field.hint && say(field.hint),
     required,
-    disabled,
     // One is for a dialog that opens with this field, the other for a field that appears later.
     'data-autofocus': focus || undefined,
     autoFocus: focus,
@@ -37,18 +64,63 @@ export function FieldInput({ form, name, field, disabled, focus }: Props) {
   };
 
   if (field.kind === 'reference')
-    return <ReferenceSelect of={field.resource} clearable={!required} {...picker} />;
+    return (
+      <ReferenceSelect of={field.resource} without={without} clearable={!required} {...picker} />
+    );
+  if (field.kind === 'references')
+    return (
+      <ReferencesSelect
+        of={field.resource}
+        className="double"
+        {...props}
+        placeholder={t('form.searchToAdd')}
+      />
+    );
   if (field.kind === 'choice') {
     const data = Object.entries(field.options).map(([value, { label }]) => ({
       value,
       label: say(label),
     }));
-    return <Select data={data} clearable={!required && !field.initial} {...picker} />;
+    return (
+      <Select
+        data={data}
+        searchable={data.length > FEW_CHOICES}
+        clearable={!required && !field.initial}
+        {...picker}
+      />
+    );
   }
-  if (field.kind === 'text' && field.format === 'multiline')
+  if (field.kind !== 'text') return <TextInput autoComplete="off" {...props} />;
+
+  if (field.dictionary) return <DictionaryInput type={field.dictionary} {...props} />;
+  if (field.format === 'multiline')
     return <Textarea className="wide" rows={2} resize="vertical" {...props} />;
-  if (field.kind === 'text' && field.format === 'timeZone') {
+  if (field.format === 'timeZone')
     return <Autocomplete data={Intl.supportedValuesOf('timeZone')} limit={30} {...props} />;
+  if (isNewPassword(field)) {
+    return (
+      <>
+        <PasswordField
+          autoComplete="new-password"
+          {...props}
+          description={t('password.rule', { min: field.min })}
+        />
+        <PasswordField
+          label={t(name === 'newPwd' ? 'password.again' : 'password.confirm')}
+          autoComplete="new-password"
+          required={required}
+          {...form.getInputProps(againOf(name))}
+        />
+      </>
+    );
   }
+  // Only `pwd` is the user's own. A browser must not offer that for any other.
+  if (field.format === 'password')
+    return (
+      <PasswordField
+        autoComplete={name === 'pwd' ? 'current-password' : 'new-password'}
+        {...props}
+      />
+    );
   return <TextInput autoComplete="off" {...props} />;
 }

@@ -1,10 +1,12 @@
 import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Field, Option, Tone } from '../../server/contract/fields.ts';
+import { optionOf, type Tone } from '../../server/contract/fields.ts';
 import type { Resource, Row } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
+import { useChosen } from './choices.ts';
+import { DictionaryValue } from './dictionary.tsx';
 import { formatDuration, formatTime } from './format.ts';
-import { HOME_OF, ScreenLink } from './ScreenLink.tsx';
+import { homeOf, ScreenLink } from './ScreenLink.tsx';
 
 /** A screen's own way of showing some fields, in the table and in the details alike. */
 export type Renderers<Item> = Partial<Record<string, (row: Item) => ReactNode>>;
@@ -17,18 +19,26 @@ export function Status({ tone, children }: { tone: Tone; children: ReactNode }) 
   );
 }
 
-export function optionOf(field: Field, value: unknown): Option | undefined {
-  if (value === null || value === undefined) return undefined;
-  if (field.kind === 'flag') return value ? field.yes : field.no;
-  return field.kind === 'choice' ? field.options[String(value)] : undefined;
-}
-
 export function NoValue() {
   return (
     <Text span inherit c="dimmed">
       —
     </Text>
   );
+}
+
+const MAX_NAMED = 30;
+
+function Names({ resource, ids }: { resource: string; ids: string[] }) {
+  const { t, language } = useWords();
+  const named = useChosen(resource, ids.slice(0, MAX_NAMED)).data ?? [];
+  if (ids.length === 0) return <NoValue />;
+  const titles = named.map(({ title, deleted }) =>
+    deleted ? t('form.deletedChoice', { title }) : title,
+  );
+  if (ids.length > named.length)
+    titles.push(t('delete.more', { count: ids.length - named.length }));
+  return titles.join(language === 'zh-CN' ? '、' : ', ');
 }
 
 interface Props<Item> {
@@ -63,10 +73,12 @@ export function FieldValue<Item extends Row>({ resource, name, row, renderers }:
       return field.unit ? `${value}${field.unit === '%' ? '' : ' '}${field.unit}` : String(value);
     case 'reference':
       return (
-        <ScreenLink screen={HOME_OF[field.resource]} query={{ open: String(value) }}>
+        <ScreenLink {...homeOf(field.resource, { open: String(value) })}>
           <span title={String(row[field.nameField])}>{String(row[field.nameField])}</span>
         </ScreenLink>
       );
+    case 'references':
+      return <Names resource={field.resource} ids={[value].flat().map(String)} />;
     case 'bits':
       return (
         <Group component="span" gap="2px 12px" display="inline-flex">
@@ -84,6 +96,8 @@ export function FieldValue<Item extends Row>({ resource, name, row, renderers }:
         </Group>
       );
     default: {
+      if (field.kind === 'text' && field.dictionary)
+        return <DictionaryValue type={field.dictionary} value={String(value)} />;
       const isCode = field.kind === 'text' && field.format === 'code';
       return (
         <span className={isCode ? 'code' : undefined} title={String(value)}>

@@ -1,6 +1,7 @@
 import { Button, Select, TextInput } from '@mantine/core';
 import { lazy, Suspense } from 'react';
-import type { Field, Option } from '../../server/contract/fields.ts';
+import { type Field, type Option, optionOf } from '../../server/contract/fields.ts';
+import { pickersOf } from '../../server/contract/pickers.ts';
 import type { Resource } from '../../server/contract/resource.ts';
 import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { useWords } from '../i18n.ts';
@@ -63,10 +64,13 @@ function Filter({
     clearSectionMode: 'clear',
     clearButtonProps: { 'aria-label': t('common.clear') },
   } as const;
-  const select = (options: Record<string, Option>) => (
+  const select = (options: Record<string, Option | undefined>) => (
     <Select
       {...picker}
-      data={Object.entries(options).map(([value, option]) => ({ value, label: say(option.label) }))}
+      data={Object.entries(options).map(([value, option]) => ({
+        value,
+        label: option ? say(option.label) : value,
+      }))}
       comboboxProps={{
         position: 'bottom-start',
         width: 'max-content',
@@ -79,11 +83,11 @@ function Filter({
     case 'choice':
       return select(field.options);
     case 'flag':
-      return select({ true: field.yes, false: field.no });
+      return select({ true: optionOf(field, true), false: optionOf(field, false) });
     case 'reference':
       return (
-        can(...resourceNamed(field.resource).marks.view) && (
-          <ReferenceSelect of={field.resource} {...picker} />
+        can(pickersOf(resourceNamed(field.resource))) && (
+          <ReferenceSelect of={field.resource} filtering {...picker} />
         )
       );
     case 'time':

@@ -21,11 +21,12 @@ interface Props<Item> {
   list: ListState;
   rows: UseQueryResult<Page<Item>>;
   empty: Empty;
+  paged?: boolean;
   children(items: Item[]): ReactNode;
 }
 
 /** A list's rows and pager, or its loading, empty or error state. */
-export function ListOutcome<Item>({ list, rows, empty, children }: Props<Item>) {
+export function ListOutcome<Item>({ list, rows, empty, paged = true, children }: Props<Item>) {
   const { t } = useWords();
   const filtered = Object.keys(list.filters).length > 0;
   const reset = (
@@ -67,7 +68,7 @@ export function ListOutcome<Item>({ list, rows, empty, children }: Props<Item>) 
     <div aria-busy={rows.isPlaceholderData} className="outcome">
       <FormProblem problem={rows.error ? t('list.stale') : undefined} />
       {items.length > 0 ? children(items) : nothing}
-      {!rows.isPlaceholderData || items.length > 0 ? (
+      {paged && (!rows.isPlaceholderData || items.length > 0) ? (
         <Pager list={list} result={rows.data} />
       ) : null}
     </div>

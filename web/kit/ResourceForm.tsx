@@ -1,5 +1,5 @@
 import { Button, Stack } from '@mantine/core';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { inputFields, type Resource, type Row } from '../../server/contract/resource.ts';
 import { CallError } from '../api/client.ts';
 import { api } from '../api/index.ts';
@@ -7,10 +7,20 @@ import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
 import { toast } from '../shell/messages.ts';
 import { Dialog, DialogFoot } from './Dialog.tsx';
-import { FieldInput, type FormValues } from './FieldInput.tsx';
-import { formValuesOf, useFieldForm } from './field-form.ts';
+import { type FieldForm, FieldInput, type FormValues } from './FieldInput.tsx';
+import { changesFrom, formValuesOf, useFieldForm } from './field-form.ts';
 import { rowPath } from './queries.ts';
 import { useSubmit } from './submit.tsx';
+
+/** How a screen's form departs from a plain grid of its fields. */
+export interface FormLayout<Item> {
+  size?: number;
+  /** Fields that do not apply, given the other values. A new row is saved without them. */
+  hidden?(values: FormValues): string[];
+  locked?(row: Item): string[];
+  /** Inputs of the screen's own. They stand beside the grid. */
+  beside?: Record<string, (form: FieldForm, row: Item | undefined) => ReactNode>;
+}
 
 interface Props<Item> {
   resource: Resource;
@@ -18,28 +28,24 @@ interface Props<Item> {
   row?: Item;
   /** Starting values for a new row. */
   preset?: Record<string, unknown>;
+  layout?: FormLayout<Item>;
+  /** The row and those below it, none of which can be its parent. */
+  ownBranch?: string[];
   onSaved(row: Item): void;
   onClose(): void;
 }
 
-export function ResourceForm<Item extends Row>({
-  resource,
-  row,
-  preset,
-  onSaved,
-  onClose,
-}: Props<Item>) {
+export function ResourceForm<Item extends Row>(props: Props<Item>) {
+  const { resource, row, layout = {}, onClose } = props;
   const { t, say } = useWords();
   const { fields } = resource;
-  const form = useFieldForm(fields, row ?? preset);
+  const form = useFieldForm(fields, row ?? props.preset);
   const [base, setBase] = useState(row);
+  const hidden = layout.hidden?.(form.values) ?? [];
 
   const saveEdit = async (edited: Item, values: FormValues) => {
     const path = rowPath(resource, edited.id);
-    const original = formValuesOf(fields, edited);
-    const changes = Object.fromEntries(
-      Object.entries(values).filter(([name, value]) => (value ?? '') !== original[name]),
-    );
+    const changes = changesFrom(fields, edited, values);
     try {
       return await api.call<Item>(path, {
         method: 'PATCH',
@@ -56,35 +62,48 @@ export function ResourceForm<Item extends Row>({
     }
   };
   const { onSubmit, pending, problem } = useSubmit(form, async (values) => {
+    const json = Object.fromEntries(
+      Object.entries(values).filter(([name]) => !hidden.includes(name)),
+    );
     const saved = base
-      ? await saveEdit(base, values)
-      : await api.call<Item>(`/${resource.name}`, { json: values, inline: true });
+      ? await saveEdit(base, json)
+      : await api.call<Item>(`/${resource.name}`, { json, inline: true });
     refresh(resource.name);
     toast.success(t('form.saved'));
-    onSaved(saved);
+    props.onSaved(saved);
   });
 
-  const inputs = inputFields(fields);
-  const firstEditable = inputs.find(([, field]) => !(row && field.fixed))?.[0];
+  const inputs = inputFields(fields).filter(
+    ([name, field]) => !hidden.includes(name) && !layout.beside?.[name] && !(row && field.secret),
+  );
+  const isLocked = (name: string) =>
+    row && (fields[name]?.fixed || layout.locked?.(row).includes(name));
+  const firstEditable = inputs.find(([name]) => !isLocked(name))?.[0];
   return (
     <Dialog
       title={t(row ? 'form.edit' : 'form.add', { noun: say(resource.noun) })}
-      size={640}
+      size={layout.size ?? 640}
       onClose={onClose}
       closeOnEscape={!form.isDirty()}
     >
       <form onSubmit={onSubmit} noValidate>
         <Stack gap="sm">
-          <div className="form-grid">
-            {inputs.map(([name, field]) => (
-              <FieldInput
-                key={name}
-                form={form}
-                name={name}
-                field={field}
-                disabled={row && field.fixed}
-                focus={name === firstEditable}
-              />
+          <div className={layout.beside && 'form-pair'}>
+            <div className="form-grid">
+              {inputs.map(([name, field]) => (
+                <FieldInput
+                  key={name}
+                  form={form}
+                  name={name}
+                  field={field}
+                  disabled={isLocked(name)}
+                  focus={name === firstEditable}
+                  without={name === 'parentId' ? props.ownBranch : undefined}
+                />
+              ))}
+            </div>
+            {Object.entries(layout.beside ?? {}).map(([name, input]) => (
+              <div key={name}>{input(form, row)}</div>
             ))}
           </div>
           <DialogFoot problem={problem} onCancel={onClose}>

@@ -1,36 +1,49 @@
-import { ActionIcon, Button, Group, Stack } from '@mantine/core';
-import { type Icon, IconChevronRight, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
+import { Button, Group, Stack } from '@mantine/core';
+import { IconChevronRight, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import type { Resource, Row } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
 import { toast } from '../shell/messages.ts';
 import { useCan } from '../shell/session.ts';
 import { ColumnPicker, useColumns } from './ColumnPicker.tsx';
-import { DeleteDialog } from './DeleteDialog.tsx';
-import { DetailsDrawer, type Section } from './DetailsDrawer.tsx';
+import { DeleteDialog, type DeleteWords } from './DeleteDialog.tsx';
+import { DetailsDrawer, type DetailsLayout } from './DetailsDrawer.tsx';
 import type { Renderers } from './FieldValue.tsx';
 import { Filters } from './Filters.tsx';
 import { type Empty, ListOutcome } from './ListOutcome.tsx';
 import { useListState } from './list-state.ts';
-import { useRows } from './queries.ts';
-import { ResourceForm } from './ResourceForm.tsx';
+import { useAllRows, useRows } from './queries.ts';
+import { type FormLayout, ResourceForm } from './ResourceForm.tsx';
 import { ResourceTable } from './ResourceTable.tsx';
+import { DetailAction, RowAction } from './RowAction.tsx';
 import { useSelection } from './selection.ts';
+import { useTree } from './tree.tsx';
 
-interface Props<Item> {
+/** Shows rows under their `parentId` while nothing is searched for. */
+interface Tree<Item> {
+  opensAtFirst(row: Item, depth: number): boolean;
+  /** What a new row below this one starts with, or undefined if there can be none. */
+  below(row: Item): Record<string, unknown> | undefined;
+}
+
+interface Props<Item> extends DetailsLayout<Item> {
   resource: Resource;
   searchHint: string;
   empty: Empty;
   filters?: string[];
   renderers?: Renderers<Item>;
-  sections?: Section[];
+  form?: FormLayout<Item>;
+  tree?: Tree<Item>;
+  deleteWords?: DeleteWords;
   rowActions?(row: Item): ReactNode;
   detailActions?(row: Item): ReactNode;
   onCreated?(row: Item): void;
 }
 
 type Task<Item> =
-  { kind: 'create' } | { kind: 'edit'; row: Item } | { kind: 'delete'; rows: Item[] };
+  | { kind: 'create'; preset: Record<string, unknown> }
+  | { kind: 'edit'; row: Item }
+  | { kind: 'delete'; rows: Item[] };
 
 /** A whole list screen from a resource's declaration. What the user may not do is left out. */
 export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
@@ -38,7 +51,14 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
   const { t, say } = useWords();
   const can = useCan();
   const list = useListState(resource);
-  const rows = useRows<Item>(resource, list.query);
+  const nested = Object.keys(list.filters).length === 0 ? props.tree : undefined;
+  const page = useRows<Item>(resource, list.query, !nested);
+  const all = useAllRows<Item>(resource, list.sort, !!props.tree);
+  const tree = useTree(
+    all.data?.items ?? [],
+    resource.titleField,
+    props.tree?.opensAtFirst ?? (() => false),
+  );
   const columns = useColumns(resource);
   const selection = useSelection<Item>(list.filters);
   const [task, setTask] = useState<Task<Item>>();
@@ -48,44 +68,47 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
     edit: can(resource.marks.edit),
     delete: can(resource.marks.delete),
   };
+  const deleteVerb = props.deleteWords?.verb ?? t('common.delete');
 
   const deleteSelected = () => {
     if (selection.rows.size === 0) toast.hint(t('delete.selectFirst'));
     else setTask({ kind: 'delete', rows: [...selection.rows.values()] });
   };
-  const rowActions = (row: Item) => (
-    <>
-      {props.rowActions?.(row)}
-      {may.edit && (
+  const rowActions = (row: Item) => {
+    const below = may.create && props.tree?.below(row);
+    return (
+      <>
+        {props.rowActions?.(row)}
+        {below && (
+          <RowAction
+            icon={IconPlus}
+            label={t('list.addBelow')}
+            onClick={() => setTask({ kind: 'create', preset: { ...below, parentId: row.id } })}
+          />
+        )}
+        {may.edit && (
+          <RowAction
+            icon={IconPencil}
+            label={t('common.edit')}
+            onClick={() => setTask({ kind: 'edit', row })}
+          />
+        )}
         <RowAction
-          icon={IconPencil}
-          label={t('common.edit')}
-          onClick={() => setTask({ kind: 'edit', row })}
+          icon={IconChevronRight}
+          label={t('common.details')}
+          onClick={() => list.open(row.id)}
         />
-      )}
-      <RowAction
-        icon={IconChevronRight}
-        label={t('common.details')}
-        onClick={() => list.open(row.id)}
-      />
-    </>
-  );
+      </>
+    );
+  };
   const detailActions = (row: Item) => (
     <>
       {props.detailActions?.(row)}
       {may.edit && (
-        <Button size="xs" variant="default" onClick={() => setTask({ kind: 'edit', row })}>
-          {t('common.edit')}
-        </Button>
+        <DetailAction label={t('common.edit')} onClick={() => setTask({ kind: 'edit', row })} />
       )}
-      {may.delete && (
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => setTask({ kind: 'delete', rows: [row] })}
-        >
-          {t('common.delete')}
-        </Button>
+      {may.delete && !row.builtIn && (
+        <DetailAction label={deleteVerb} onClick={() => setTask({ kind: 'delete', rows: [row] })} />
       )}
     </>
   );
@@ -111,15 +134,15 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
               onClick={deleteSelected}
             >
               {selection.rows.size > 0
-                ? t('delete.selected', { count: selection.rows.size })
-                : t('common.delete')}
+                ? t('delete.selected', { verb: deleteVerb, count: selection.rows.size })
+                : deleteVerb}
             </Button>
           )}
           {may.create && (
             <Button
               size="xs"
               leftSection={<IconPlus size={15} />}
-              onClick={() => setTask({ kind: 'create' })}
+              onClick={() => setTask({ kind: 'create', preset: list.filters })}
             >
               {t('form.add', { noun: say(resource.noun) })}
             </Button>
@@ -128,12 +151,13 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
       </div>
 
       <div className="panel">
-        <ListOutcome list={list} rows={rows} empty={props.empty}>
+        <ListOutcome list={list} rows={nested ? all : page} paged={!nested} empty={props.empty}>
           {(items) => (
             <ResourceTable
               resource={resource}
               list={list}
-              items={items}
+              items={nested ? tree.shown : items}
+              lead={nested && tree.lead}
               columns={columns.shown}
               renderers={renderers}
               selection={may.delete ? selection : undefined}
@@ -147,7 +171,7 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
         <DetailsDrawer
           resource={resource}
           id={list.openId}
-          sections={props.sections}
+          layout={props}
           renderers={renderers}
           actions={detailActions}
           onClose={() => list.open(null)}
@@ -156,21 +180,31 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
       {task?.kind === 'create' && (
         <ResourceForm<Item>
           resource={resource}
-          preset={list.filters}
+          preset={task.preset}
+          layout={props.form}
           onClose={endTask}
           onSaved={(row) => {
             endTask();
+            tree.open(String(row.parentId));
             props.onCreated?.(row);
           }}
         />
       )}
       {task?.kind === 'edit' && (
-        <ResourceForm resource={resource} row={task.row} onClose={endTask} onSaved={endTask} />
+        <ResourceForm
+          resource={resource}
+          row={task.row}
+          layout={props.form}
+          ownBranch={tree.branchIds(task.row)}
+          onClose={endTask}
+          onSaved={endTask}
+        />
       )}
       {task?.kind === 'delete' && (
         <DeleteDialog
           resource={resource}
           rows={task.rows}
+          words={props.deleteWords}
           onClose={endTask}
           onDeleted={() => {
             selection.set(task.rows, false);
@@ -180,13 +214,5 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
         />
       )}
     </Stack>
-  );
-}
-
-function RowAction({ icon: Icon, label, onClick }: { icon: Icon; label: string; onClick(): void }) {
-  return (
-    <ActionIcon variant="subtle" color="gray" aria-label={label} title={label} onClick={onClick}>
-      <Icon size={16} stroke={1.7} />
-    </ActionIcon>
   );
 }

@@ -16,6 +16,8 @@ interface Props<Item> {
   columns: string[];
   renderers?: Renderers<Item>;
   selection?: Selection<Item>;
+  /** What comes before the first value of a row. */
+  lead?(row: Item): ReactNode;
   actions(row: Item): ReactNode;
 }
 
@@ -30,6 +32,7 @@ function isPlainClick({ target }: MouseEvent): boolean {
 
 function isFreeText(field: Field | undefined): boolean {
   if (field?.kind === 'reference') return isFreeText(titleFieldOf(field.resource));
+  if (field?.kind === 'changes' || field?.kind === 'references') return true;
   return field?.kind === 'text' && (!field.format || field.format === 'multiline');
 }
 
@@ -45,6 +48,7 @@ export function ResourceTable<Item extends Row>({
   columns,
   renderers,
   selection,
+  lead,
   actions,
 }: Props<Item>) {
   const { t } = useWords();
@@ -90,10 +94,17 @@ export function ResourceTable<Item extends Row>({
                   />
                 </Table.Td>
               )}
-              {columns.map((name) => (
-                <Table.Td key={name}>
-                  <div className={isFreeText(resource.fields[name]) ? 'elastic' : undefined}>
+              {columns.map((name, place) => (
+                <Table.Td key={name} className={lead && place === 0 ? 'branch' : undefined}>
+                  <div
+                    className={
+                      isFreeText(resource.fields[name]) && !(lead && place === 0)
+                        ? 'elastic'
+                        : undefined
+                    }
+                  >
                     <div className="value">
+                      {place === 0 && lead?.(row)}
                       <FieldValue resource={resource} name={name} row={row} renderers={renderers} />
                     </div>
                   </div>

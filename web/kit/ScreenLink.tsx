@@ -3,30 +3,46 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ScreenName } from '../../server/contract/screens.ts';
 import { useWords } from '../i18n.ts';
+import { titleOfScreen } from '../shell/menu.ts';
 import { useSession } from '../shell/session.ts';
-
-/** The screen on which each resource's rows are managed. */
-export const HOME_OF: Record<string, ScreenName | undefined> = {
-  districts: 'Limit_set',
-  sites: 'site_administration',
-  locks: 'Electronic_lock_management',
-};
 
 type Query = Record<string, string>;
 
+/** The screen, and its tab, on which each resource's rows are managed. */
+const HOMES: Record<string, [ScreenName, tab?: string] | undefined> = {
+  districts: ['Limit_set'],
+  sites: ['site_administration'],
+  customers: ['Client_management'],
+  locks: ['Electronic_lock_management'],
+  accounts: ['account_management'],
+  companies: ['account_management', 'companies'],
+  roles: ['role_management'],
+  menus: ['menu_management'],
+  'dictionary-types': ['dictionary_management'],
+};
+
+export function homeOf(resource: string, query: Query) {
+  const [screen, tab] = HOMES[resource] ?? [];
+  return { screen, query: tab ? { tab, ...query } : query };
+}
+
+interface Target {
+  screen: ScreenName | undefined;
+  query?: Query;
+}
+
 /** Undefined when the user may not open the screen. */
-function useAddress(screen: ScreenName | undefined, query?: Query): string | undefined {
-  if (!useSession()?.routes.includes(screen ?? '')) return undefined;
+export function addressOf(
+  routes: string[] | undefined,
+  { screen, query }: Target,
+): string | undefined {
+  if (!routes?.includes(screen ?? '')) return undefined;
   return query ? `/${screen}?${new URLSearchParams(query)}` : `/${screen}`;
 }
 
 /** Plain text for a user who may not follow it. */
-export function ScreenLink(props: {
-  screen: ScreenName | undefined;
-  query?: Query;
-  children: ReactNode;
-}) {
-  const href = useAddress(props.screen, props.query);
+export function ScreenLink(props: Target & { children: ReactNode }) {
+  const href = addressOf(useSession()?.routes, props);
   if (!href) return props.children;
   return (
     <Anchor component={Link} href={href} inherit>
@@ -36,13 +52,23 @@ export function ScreenLink(props: {
 }
 
 /** Named after its screen, and absent for a user who may not go there. */
-export function ScreenButton({ screen, query }: { screen: ScreenName; query?: Query }) {
-  const { t } = useWords();
-  const href = useAddress(screen, query);
-  if (!href) return null;
+export function ScreenButton(props: Target & { screen: ScreenName }) {
+  const { say } = useWords();
+  const session = useSession();
+  const href = addressOf(session?.routes, props);
+  if (!session || !href) return null;
   return (
     <Button component={Link} href={href} size="xs" variant="default">
-      {t(`screens.${screen}`)}
+      {say(titleOfScreen(session.menu, props.screen))}
     </Button>
   );
 }
+
+/** A table cell: a count that opens the list of the rows that it counts. */
+export const countLink =
+  (property: string, screen: ScreenName, filter: string) =>
+  (row: Record<string, unknown> & { id: string }) => (
+    <ScreenLink screen={screen} query={{ [filter]: row.id }}>
+      {String(row[property])}
+    </ScreenLink>
+  );

@@ -1,29 +1,51 @@
 import { useForm } from '@mantine/form';
 import { fieldMessages } from '../../server/contract/field-messages.ts';
-import type { Fields } from '../../server/contract/fields.ts';
+import { type Field, type Fields, initialOf } from '../../server/contract/fields.ts';
 import { inputFields } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
-import type { FormValues } from './FieldInput.tsx';
+import { againOf, type FormValues, isNewPassword } from './FieldInput.tsx';
 
-export function formValuesOf(fields: Fields, row: Record<string, unknown>): FormValues {
-  const entries = inputFields(fields).map(([name, field]) => {
-    const initial = field.kind === 'choice' ? field.initial : undefined;
-    return [name, String(row[name] ?? initial ?? '')];
-  });
+function formValueOf(field: Field, given: unknown): FormValues[string] {
+  const value = given ?? initialOf(field);
+  if (field.kind === 'flag') return value === true || value === 'true';
+  return field.kind === 'references' ? [value].flat().map(String) : String(value ?? '');
+}
+
+export function formValuesOf(fields: Fields, row: object): FormValues {
+  const given: Record<string, unknown> = { ...row };
+  const entries = inputFields(fields).flatMap(([name, field]) => [
+    [name, formValueOf(field, given[name])],
+    ...(isNewPassword(field) ? [[againOf(name), '']] : []),
+  ]);
   return Object.fromEntries(entries);
 }
 
-/** A form over declared fields, which checks only that the required ones are filled in. */
-export function useFieldForm(fields: Fields, row: Record<string, unknown> = {}) {
-  const { say } = useWords();
-  const required = inputFields(fields).filter(([, field]) => field.input === 'required');
+/** What the user has made different from `row`. */
+export function changesFrom(fields: Fields, row: object, values: FormValues): FormValues {
+  const original = formValuesOf(fields, row);
+  return Object.fromEntries(
+    Object.entries(values).filter(
+      ([name, value]) => String(value ?? '') !== String(original[name]),
+    ),
+  );
+}
+
+/** A form over declared fields. It checks only what the appliance cannot, or would be slow to. */
+export function useFieldForm(fields: Fields, row: object = {}) {
+  const { t, say } = useWords();
+  const faults = (values: FormValues, name: string, field: Field): [string, string][] => {
+    const value = String(values[name] ?? '');
+    if (field.input === 'required' && !(field.secret ? value : value.trim()))
+      return [[name, say(fieldMessages.required(field))]];
+    const again = values[againOf(name)];
+    if (!isNewPassword(field) || again === value) return [];
+    return [[againOf(name), again ? t('password.differ') : t('password.enterAgain')]];
+  };
   return useForm<FormValues>({
     initialValues: formValuesOf(fields, row),
     validate: (values) =>
       Object.fromEntries(
-        required
-          .filter(([name]) => !values[name]?.trim())
-          .map(([name, field]) => [name, say(fieldMessages.required(field))]),
+        inputFields(fields).flatMap(([name, field]) => faults(values, name, field)),
       ),
   });
 }

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { Page } from '../../server/contract/envelope.ts';
+import { MAX_PAGE_SIZE, type Page } from '../../server/contract/envelope.ts';
 import type { Resource, Row } from '../../server/contract/resource.ts';
 import { api } from '../api/index.ts';
 
@@ -10,6 +10,25 @@ export function useRows<Item extends Row = Row>({ name }: Resource, query: Query
   return useQuery({
     queryKey: [name, 'list', query],
     queryFn: ({ signal }) => api.call<Page<Item>>(`/${name}`, { query, signal, inline: true }),
+    placeholderData: keepPreviousData,
+    enabled,
+  });
+}
+
+/** Every row, page after page. Only for the short lists that are shown as trees. */
+export function useAllRows<Item extends Row>({ name }: Resource, sort: string, enabled = true) {
+  return useQuery({
+    queryKey: [name, 'all', sort],
+    async queryFn({ signal }): Promise<Page<Item>> {
+      const items: Item[] = [];
+      for (let page = 1; items.length === (page - 1) * MAX_PAGE_SIZE; page++) {
+        const query = { page, pageSize: MAX_PAGE_SIZE, sort };
+        items.push(
+          ...(await api.call<Page<Item>>(`/${name}`, { query, signal, inline: true })).items,
+        );
+      }
+      return { items, total: items.length, totalIsExact: true };
+    },
     placeholderData: keepPreviousData,
     enabled,
   });

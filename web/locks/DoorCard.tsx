@@ -2,9 +2,10 @@ import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { IconBattery3, IconTemperature } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Tone } from '../../server/contract/fields.ts';
+import { optionOf } from '../../server/contract/fields.ts';
 import { type Lock, locks } from '../../server/contract/resources/locks.ts';
 import { useWords } from '../i18n.ts';
-import { FieldValue, optionOf, Status } from '../kit/FieldValue.tsx';
+import { FieldValue, Status } from '../kit/FieldValue.tsx';
 import { LastSeen, ReportedValue } from './lock-view.tsx';
 
 /** Shown on the card only while something is wrong with them. */

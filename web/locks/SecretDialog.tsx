@@ -1,12 +1,10 @@
-import { Alert, Box, Button, Group, Stack } from '@mantine/core';
-import { IconKey } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment } from 'react';
 import type { LockSetup } from '../../server/contract/resources/locks.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
 import { Copyable } from '../kit/Copyable.tsx';
-import { Dialog } from '../kit/Dialog.tsx';
+import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
 
 interface Props {
   deviceNo: string;
@@ -32,32 +30,21 @@ export function SecretDialog({ deviceNo, secret, epoch, onClose }: Props) {
   ];
 
   return (
-    <Dialog
+    <ShownOnceDialog
       title={t('secret.title', { deviceNo })}
+      text={t('secret.shownOnce')}
+      secret={secret}
       size={660}
       onClose={onClose}
-      closeOnEscape={false}
-      withCloseButton={false}
     >
-      <Stack>
-        <Alert icon={<IconKey size={18} />} py="xs">
-          {t('secret.shownOnce')}
-        </Alert>
-        <Box className="panel" p="sm">
-          <Copyable value={secret} className="secret" />
-        </Box>
-        <dl className="facts">
-          {settings.map(([label, value]) => (
-            <Fragment key={label}>
-              <dt>{label}</dt>
-              <dd>{value && <Copyable value={value} />}</dd>
-            </Fragment>
-          ))}
-        </dl>
-        <Group justify="flex-end">
-          <Button onClick={onClose}>{t('secret.saved')}</Button>
-        </Group>
-      </Stack>
-    </Dialog>
+      <dl className="facts">
+        {settings.map(([label, value]) => (
+          <Fragment key={label}>
+            <dt>{label}</dt>
+            <dd>{value && <Copyable value={value} />}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </ShownOnceDialog>
   );
 }

@@ -59,7 +59,7 @@ export default function StatusPage() {
         <DetailsDrawer<Lock>
           resource={locks}
           id={list.openId}
-          sections={sections}
+          layout={{ sections }}
           renderers={lockRenderers}
           actions={(lock) => (
             <>

@@ -1,4 +1,5 @@
 import { Box } from '@mantine/core';
+import { optionOf } from '../../server/contract/fields.ts';
 import {
   lockHealthFields,
   lockReadingFields,
@@ -8,7 +9,7 @@ import { type Lock, locks } from '../../server/contract/resources/locks.ts';
 import { useWords } from '../i18n.ts';
 import { Age } from '../kit/Age.tsx';
 import type { Section } from '../kit/DetailsDrawer.tsx';
-import { FieldValue, NoValue, optionOf, type Renderers, Status } from '../kit/FieldValue.tsx';
+import { FieldValue, NoValue, type Renderers, Status } from '../kit/FieldValue.tsx';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
 
 /** What an offline lock last said is shown without its colour, and marked as no longer current. */

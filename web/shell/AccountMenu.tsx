@@ -1,13 +1,25 @@
-import { Button, Menu } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
-import { IconChevronDown, IconKey, IconLogout, IconUserCircle } from '@tabler/icons-react';
+import { Avatar, Button, Menu } from '@mantine/core';
+import {
+  IconChevronDown,
+  IconHelpCircle,
+  IconKey,
+  IconLogout,
+  IconUser,
+} from '@tabler/icons-react';
+import { lazy, Suspense, useState } from 'react';
+import type { User } from '../../server/contract/session.ts';
 import { useWords } from '../i18n.ts';
+import { usePicture } from '../kit/pictures.ts';
 import { signOut } from './account.ts';
-import { PasswordDialog } from './PasswordDialog.tsx';
 
-export function AccountMenu({ name }: { name: string }) {
+const ProfileDialog = lazy(() => import('../profile/ProfileDialog.tsx'));
+const PasswordDialog = lazy(() => import('../profile/PasswordDialog.tsx'));
+
+export function AccountMenu({ user, onHelp }: { user: User; onHelp(): void }) {
   const { t } = useWords();
-  const [changing, change] = useDisclosure();
+  const [dialog, setDialog] = useState<'profile' | 'password'>();
+  const photo = usePicture('/login/photo', user.photoAt);
+  const close = () => setDialog(undefined);
   return (
     <>
       <Menu position="bottom-end" shadow="md">
@@ -18,22 +30,38 @@ export function AccountMenu({ name }: { name: string }) {
             size="compact-sm"
             h={32}
             fw={500}
-            leftSection={<IconUserCircle size={18} />}
+            maw={240}
+            leftSection={
+              <Avatar src={photo} size={22} aria-hidden>
+                <IconUser size={15} />
+              </Avatar>
+            }
             rightSection={<IconChevronDown size={14} />}
           >
-            {name}
+            <span className="clipped">{user.name}</span>
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
-          <Menu.Item leftSection={<IconKey size={16} />} onClick={change.open}>
+          <Menu.Label>{user.roleName}</Menu.Label>
+          <Menu.Item leftSection={<IconUser size={16} />} onClick={() => setDialog('profile')}>
+            {t('profile.title')}
+          </Menu.Item>
+          <Menu.Item leftSection={<IconKey size={16} />} onClick={() => setDialog('password')}>
             {t('password.change')}
           </Menu.Item>
+          <Menu.Item leftSection={<IconHelpCircle size={16} />} onClick={onHelp}>
+            {t('help.title')}
+          </Menu.Item>
+          <Menu.Divider />
           <Menu.Item leftSection={<IconLogout size={16} />} onClick={signOut}>
             {t('shell.signOut')}
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
-      {changing && <PasswordDialog onClose={change.close} />}
+      <Suspense>
+        {dialog === 'profile' && <ProfileDialog user={user} photo={photo} onClose={close} />}
+        {dialog === 'password' && <PasswordDialog onClose={close} />}
+      </Suspense>
     </>
   );
 }

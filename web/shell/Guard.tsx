@@ -1,11 +1,14 @@
+import { useHash } from '@mantine/hooks';
 import { lazy, Suspense } from 'react';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
+import { isScreen } from '../../server/contract/screens.ts';
 import { SignInPage } from '../sign-in/SignInPage.tsx';
-import { isScreen, permittedScreens } from './navigation.ts';
+import { homeAddress } from './menu.ts';
 import { ExpiredPage, RefusalPage } from './RefusalPages.tsx';
 import { useSession } from './session.ts';
 
 const Layout = lazy(() => import('./Layout.tsx'));
+const MailedLinkPage = lazy(() => import('../sign-in/MailedLinkPage.tsx'));
 
 /** Only a path of this console, so that a link cannot send someone elsewhere after sign-in. */
 function ownPath(address: string | null): string | undefined {
@@ -19,14 +22,24 @@ const redirect = (to: string) => <Redirect key={to} to={to} replace />;
 export function Guard() {
   const [path] = useLocation();
   const [search] = useSearchParams();
+  // For its re-rendering, when a second mailed link is opened in the same tab.
+  useHash();
   const session = useSession();
   const name = path.replace(/^\/|\/$/g, '');
 
   if (name === '') return redirect('/login');
-  if (name === 'auth-redirect') return redirect(`/login?${search}`);
+  if (name === 'auth-redirect') {
+    const [, purpose, token] = /^#(reset|activate)=([\w-]+)/.exec(location.hash) ?? [];
+    if (!token) return redirect(`/login?${search}`);
+    return (
+      <Suspense>
+        <MailedLinkPage key={token} activates={purpose === 'activate'} token={token} />
+      </Suspense>
+    );
+  }
   if (!session) return name === 'login' ? <SignInPage /> : <ExpiredPage />;
 
-  const home = `/${permittedScreens(session.routes)[0] ?? '403'}`;
+  const home = homeAddress(session.menu);
   if (name === 'login') return redirect(ownPath(search.get('redirect')) ?? home);
   if (name === '403' || name === '404') return <RefusalPage status={name} home={home} />;
   if (!isScreen(name)) return redirect('/404');

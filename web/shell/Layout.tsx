@@ -1,40 +1,57 @@
 import { Alert, AppShell, Badge, Burger, Center, Group, Loader, Title } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
-import { IconPlugConnectedX } from '@tabler/icons-react';
-import { Suspense, useEffect } from 'react';
+import { useDidUpdate, useDisclosure } from '@mantine/hooks';
+import { IconHelpCircle, IconPlugConnectedX } from '@tabler/icons-react';
+import { lazy, Suspense, useEffect } from 'react';
+import { useSearchParams } from 'wouter';
 import type { ScreenName } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { useLiveStream } from '../api/live.ts';
 import { useWords } from '../i18n.ts';
+import { Demands, owesSomething } from '../profile/Demands.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
-import { refreshUser } from './account.ts';
+import { refreshEverything, refreshUser } from './account.ts';
 import { CrashBoundary } from './CrashBoundary.tsx';
-import { SCREENS } from './navigation.ts';
-import { PasswordDialog } from './PasswordDialog.tsx';
-import { LanguageSwitch, ThemeSwitch } from './Preferences.tsx';
+import { GlobalSearch } from './GlobalSearch.tsx';
+import { pageAt } from './menu.ts';
+import {
+  FullScreenSwitch,
+  HeaderButton,
+  LanguageSwitch,
+  SizeSwitch,
+  ThemeSwitch,
+} from './Preferences.tsx';
 import { usePageTitle } from './page-title.ts';
+import { PAGES } from './pages.ts';
 import { Sidebar } from './Sidebar.tsx';
+import { TabBar } from './TabBar.tsx';
+
+const HelpDrawer = lazy(() => import('../help/HelpDrawer.tsx'));
 
 export default function Layout({ screen, session }: { screen: ScreenName; session: UserInfo }) {
-  const { t } = useWords();
+  const { t, say, language } = useWords();
+  const [search] = useSearchParams();
   const [menuOpen, menu] = useDisclosure();
-  const title = t(`screens.${screen}`);
-  usePageTitle(title);
-  // The stored rights may be out of date.
-  useEffect(() => void refreshUser().catch(() => {}), []);
+  const [helpOpen, help] = useDisclosure();
+  const page = pageAt(session.menu, screen, search);
+  const held = owesSomething(session.user);
+  usePageTitle(say(page.title));
+  // The stored state may be out of date, and there is no live stream yet to say so.
+  useEffect(() => void (held && refreshUser().catch(() => {})), [held]);
+  // The appliance gives the names of roles, menus and the like in the caller's language.
+  useDidUpdate(() => void refreshEverything(), [language]);
 
   return (
     <AppShell
       layout="alt"
-      header={{ height: 52 }}
-      navbar={{ width: 212, breakpoint: 'sm', collapsed: { mobile: !menuOpen } }}
+      header={{ height: 86 }}
+      navbar={{ width: 220, breakpoint: 'sm', collapsed: { mobile: !menuOpen } }}
       padding="md"
     >
       <AppShell.Navbar aria-label={t('shell.menu')} className="sidebar">
-        <Sidebar current={screen} routes={session.routes} onLeave={menu.close} />
+        <Sidebar menu={session.menu} currentId={page.id} onLeave={menu.close} />
       </AppShell.Navbar>
       <AppShell.Header>
-        <Group h="100%" px="md" gap="xs" wrap="nowrap">
+        <Group h={52} px="md" gap={4} wrap="nowrap">
           <Burger
             opened={menuOpen}
             onClick={menu.toggle}
@@ -43,25 +60,35 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
             aria-label={t('shell.menu')}
           />
           <Title order={1} fz={17} lineClamp={1} mr="auto">
-            {title}
+            {say(page.title)}
           </Title>
           {session.demo && (
-            <Badge variant="outline" tt="none" visibleFrom="xs">
+            <Badge variant="outline" tt="none" visibleFrom="md" mr="xs" flex="none">
               {t('shell.demo')}
             </Badge>
           )}
-          <LanguageSwitch />
+          {!held && <GlobalSearch session={session} />}
+          <HeaderButton
+            icon={IconHelpCircle}
+            label={t('help.title')}
+            visibleFrom="sm"
+            onClick={help.open}
+          />
+          <FullScreenSwitch />
+          <SizeSwitch />
           <ThemeSwitch />
-          <AccountMenu name={session.user.name} />
+          <LanguageSwitch />
+          <AccountMenu user={session.user} onHelp={help.open} />
         </Group>
+        <TabBar key={session.user.id} session={session} current={page} />
       </AppShell.Header>
       <AppShell.Main className="canvas">
-        {session.user.mustChangePassword ? (
-          <PasswordDialog forced />
-        ) : (
-          <LiveScreen screen={screen} />
-        )}
+        {!held && <LiveScreen key={session.user.id} screen={screen} />}
       </AppShell.Main>
+      <Demands user={session.user} />
+      <Suspense>
+        {helpOpen && <HelpDrawer session={session} screen={screen} onClose={help.close} />}
+      </Suspense>
     </AppShell>
   );
 }
@@ -69,7 +96,7 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
 function LiveScreen({ screen }: { screen: ScreenName }) {
   const { t } = useWords();
   const live = useLiveStream();
-  const { Page } = SCREENS[screen];
+  const Page = PAGES[screen];
   const loading = (
     <Center h={240}>
       <Loader size="sm" />

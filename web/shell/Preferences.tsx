@@ -1,6 +1,36 @@
-import { ActionIcon, Button, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
-import { IconLanguage, IconMoon, IconSun } from '@tabler/icons-react';
+import {
+  ActionIcon,
+  type ActionIconProps,
+  Button,
+  Menu,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import { useFullscreenDocument } from '@mantine/hooks';
+import {
+  type Icon,
+  IconCheck,
+  IconLanguage,
+  IconMaximize,
+  IconMinimize,
+  IconMoon,
+  IconSun,
+  IconTextSize,
+} from '@tabler/icons-react';
 import { setLanguage, useWords } from '../i18n.ts';
+import { SIZES, setSize, useSize } from './size.ts';
+
+export function HeaderButton({
+  icon: Icon,
+  label,
+  ...props
+}: ActionIconProps & { icon: Icon; label: string; onClick?(): void }) {
+  return (
+    <ActionIcon variant="subtle" color="gray" size={32} aria-label={label} title={label} {...props}>
+      <Icon size={17} />
+    </ActionIcon>
+  );
+}
 
 /** Names the other language in that language, so that it is found by someone who needs it. */
 export function LanguageSwitch() {
@@ -12,6 +42,7 @@ export function LanguageSwitch() {
       size="compact-sm"
       h={32}
       fw={500}
+      flex="none"
       lang={other}
       leftSection={<IconLanguage size={17} />}
       onClick={() => setLanguage(other)}
@@ -25,17 +56,48 @@ export function ThemeSwitch() {
   const { t } = useWords();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === 'light' ? 'dark' : 'light';
-  const label = t(`shell.theme.${other}`);
   return (
-    <ActionIcon
-      variant="subtle"
-      color="gray"
-      size={32}
-      aria-label={label}
-      title={label}
+    <HeaderButton
+      icon={other === 'dark' ? IconMoon : IconSun}
+      label={t(`shell.theme.${other}`)}
       onClick={() => setColorScheme(other)}
-    >
-      {other === 'dark' ? <IconMoon size={17} /> : <IconSun size={17} />}
-    </ActionIcon>
+    />
+  );
+}
+
+export function SizeSwitch() {
+  const { t } = useWords();
+  const current = useSize();
+  return (
+    <Menu position="bottom-end" shadow="md">
+      <Menu.Target>
+        <HeaderButton icon={IconTextSize} label={t('shell.size.label')} visibleFrom="sm" />
+      </Menu.Target>
+      <Menu.Dropdown>
+        {SIZES.map((size) => (
+          <Menu.Item
+            key={size}
+            aria-current={size === current}
+            leftSection={<IconCheck size={14} opacity={size === current ? 1 : 0} />}
+            onClick={() => setSize(size)}
+          >
+            {t(`shell.size.${size}`)}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+export function FullScreenSwitch() {
+  const { t } = useWords();
+  const { fullscreen, toggle } = useFullscreenDocument();
+  return (
+    <HeaderButton
+      icon={fullscreen ? IconMinimize : IconMaximize}
+      label={fullscreen ? t('shell.leaveFullScreen') : t('shell.fullScreen')}
+      visibleFrom="sm"
+      onClick={() => toggle().catch(() => {})}
+    />
   );
 }

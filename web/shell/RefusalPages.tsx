@@ -4,7 +4,7 @@ import { useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useWords } from '../i18n.ts';
 import { Placeholder } from '../kit/Placeholder.tsx';
-import { signOut } from './account.ts';
+import { refreshUser, signOut } from './account.ts';
 import { usePageTitle } from './page-title.ts';
 import { clearSession, signInAddress } from './session.ts';
 
@@ -31,17 +31,22 @@ export function RefusalPage({ status, home }: { status: '403' | '404'; home: str
   const { t } = useWords();
   const title = t(`shell.${status}.title`);
   usePageTitle(title);
+  // The right that was missing may have been given since.
+  useEffect(() => void refreshUser().catch(() => {}), []);
+  const hasNothing = home === '/403';
   return (
     <Center component="main" h="100vh">
       <Placeholder
         icon={status === '403' ? IconShieldLock : IconMapOff}
         title={title}
-        text={t(`shell.${status}.text`)}
+        text={hasNothing ? t('shell.noScreens') : t(`shell.${status}.text`)}
       >
         <Group>
-          <Button component={Link} href={home}>
-            {t('shell.home')}
-          </Button>
+          {!hasNothing && (
+            <Button component={Link} href={home}>
+              {t('shell.home')}
+            </Button>
+          )}
           <Button variant="default" onClick={signOut}>
             {t('shell.signOut')}
           </Button>

@@ -1,52 +1,71 @@
-import { CloseButton, Group, NavLink, Stack, Text } from '@mantine/core';
+import { CloseButton, Group, NavLink, Stack, UnstyledButton } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
+import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { Link } from 'wouter';
-import type { ScreenName } from '../../server/contract/screens.ts';
+import type { MenuItem } from '../../server/contract/session.ts';
 import { useWords } from '../i18n.ts';
 import { Brand } from './Brand.tsx';
-import { GROUPS, permittedScreens, SCREENS } from './navigation.ts';
+import { MenuIcon } from './MenuIcon.tsx';
+import { pagesOf } from './menu.ts';
 
 interface Props {
-  current: ScreenName;
-  routes: string[];
+  menu: MenuItem[];
+  currentId: string;
   onLeave(): void;
 }
 
-export function Sidebar({ current, routes, onLeave }: Props) {
-  const { t } = useWords();
-  const groups = GROUPS.map((group) => ({
-    group,
-    names: permittedScreens(routes).filter((name) => SCREENS[name].group === group),
-  })).filter(({ names }) => names.length > 0);
+export function Sidebar({ menu, currentId, onLeave }: Props) {
+  const { t, say } = useWords();
+  const [folded, setFolded] = useLocalStorage<string[]>({
+    key: 'sitewarden.folded',
+    defaultValue: [],
+    getInitialValueInEffect: false,
+  });
 
-  const link = (name: ScreenName) => {
-    const Icon = SCREENS[name].icon;
+  const catalog = ({ id, title, icon, children }: MenuItem) => {
+    const open = !folded.includes(id);
+    const Chevron = open ? IconChevronDown : IconChevronRight;
     return (
-      <NavLink
-        key={name}
-        component={Link}
-        href={`/${name}`}
-        label={t(`screens.${name}`)}
-        leftSection={<Icon size={18} stroke={1.7} />}
-        aria-current={name === current ? 'page' : undefined}
-        onClick={onLeave}
-      />
+      <div key={id} className="catalog">
+        <UnstyledButton
+          className="catalog-name"
+          aria-expanded={open}
+          onClick={() => setFolded(open ? [...folded, id] : folded.filter((other) => other !== id))}
+        >
+          {icon && <MenuIcon name={icon} size={14} />}
+          <span>{say(title)}</span>
+          <Chevron size={13} />
+        </UnstyledButton>
+        {open && entries(children)}
+      </div>
     );
   };
+  const entries = (items: MenuItem[]) =>
+    items
+      .filter((item) => pagesOf([item]).some(({ visible }) => visible))
+      .map((item) =>
+        item.route === null ? (
+          catalog(item)
+        ) : (
+          <NavLink
+            key={item.id}
+            component={Link}
+            href={item.route}
+            label={say(item.title)}
+            leftSection={<MenuIcon name={item.icon} />}
+            aria-current={item.id === currentId ? 'page' : undefined}
+            onClick={onLeave}
+          />
+        ),
+      );
   return (
     <>
-      <Group h={52} px="md" justify="space-between">
+      <Group mih={52} px="md" justify="space-between" wrap="nowrap">
         <Brand />
         <CloseButton hiddenFrom="sm" aria-label={t('common.close')} onClick={onLeave} />
       </Group>
-      <Stack gap="md" p="xs">
-        {groups.map(({ group, names }) => (
-          <Stack key={group} gap={2}>
-            <Text size="xs" fw={600} c="dimmed" px="xs" pb={4}>
-              {t(`groups.${group}`)}
-            </Text>
-            {names.map(link)}
-          </Stack>
-        ))}
+      <Stack gap={2} px="xs" pb="xs" className="sidebar-entries">
+        {entries(menu)}
       </Stack>
     </>
   );

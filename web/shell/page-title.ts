@@ -1,7 +1,6 @@
 import { useDocumentTitle } from '@mantine/hooks';
-import { useWords } from '../i18n.ts';
+import { useSystemTitle } from './branding.ts';
 
 export function usePageTitle(title: string) {
-  const { t } = useWords();
-  useDocumentTitle(`${title} - ${t('product.name')}`);
+  useDocumentTitle(`${title} - ${useSystemTitle()}`);
 }

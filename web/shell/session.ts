@@ -1,20 +1,21 @@
-import { holdsAny, type Mark } from '../../server/contract/marks.ts';
+import { type Audience, holdsAny, type Mark } from '../../server/contract/marks.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
-import { createStore } from './store.ts';
+import { createStore, readStored } from './store.ts';
 
 const TOKEN_KEY = 'sitewarden.token';
 const USER_KEY = 'sitewarden.user';
+const REMEMBER_KEY = 'sitewarden.remember';
+/** Unlike session storage, a cookie with no expiry is shared by all tabs and ends with the browser. */
+const STILL_OPEN = 'sitewarden-open=1';
+
+if (!localStorage.getItem(REMEMBER_KEY) && !document.cookie.split('; ').includes(STILL_OPEN))
+  localStorage.removeItem(TOKEN_KEY);
 
 export const storedToken = () => localStorage.getItem(TOKEN_KEY) ?? undefined;
 
 function read(): UserInfo | undefined {
-  try {
-    const info: Partial<UserInfo> =
-      storedToken() && JSON.parse(localStorage.getItem(USER_KEY) ?? '');
-    return info.user && info.marks && info.routes ? (info as UserInfo) : undefined;
-  } catch {
-    return undefined;
-  }
+  const info = storedToken() ? readStored<Partial<UserInfo>>(USER_KEY) : undefined;
+  return info?.user && info.marks && info.routes && info.menu ? (info as UserInfo) : undefined;
 }
 
 const store = createStore(read());
@@ -26,18 +27,24 @@ addEventListener('storage', () => store.set(read()));
 export const useSession = store.useValue;
 
 /** The console only hides what a user may not do; the appliance is what refuses it. */
-export function useCan(): (...marks: (Mark | undefined)[]) => boolean {
+export function useCan(): (wanted: Mark | Audience | undefined) => boolean {
   const held = useSession()?.marks ?? [];
-  return (...marks) =>
-    holdsAny(
-      held,
-      marks.filter((mark) => mark !== undefined),
-    );
+  return (wanted) =>
+    wanted !== undefined &&
+    holdsAny(held, typeof wanted === 'string' && wanted !== 'signed-in' ? [wanted] : wanted);
 }
 
-export function saveSession(info: UserInfo, token?: string) {
+export function saveUser(info: UserInfo) {
   localStorage.setItem(USER_KEY, JSON.stringify(info));
-  if (token) localStorage.setItem(TOKEN_KEY, token);
+  store.set(read());
+}
+
+export function startSession(info: UserInfo, token: string, remember: boolean) {
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing on plain HTTP
+  document.cookie = `${STILL_OPEN}; path=/; SameSite=Strict`;
+  localStorage.setItem(REMEMBER_KEY, remember ? 'yes' : '');
+  localStorage.setItem(USER_KEY, JSON.stringify(info));
+  localStorage.setItem(TOKEN_KEY, token);
   store.set(read());
 }
 

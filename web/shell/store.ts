@@ -18,3 +18,12 @@ export function createStore<Value>(initial: Value) {
     useValue: () => useSyncExternalStore(subscribe, get),
   };
 }
+
+/** JSON from local storage, or undefined when it is missing or damaged. */
+export function readStored<Value>(key: string): Value | undefined {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? '') ?? undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -11,6 +11,9 @@ export const theme = createTheme({
   headings: { fontWeight: '600' },
   components: {
     Modal: { defaultProps: { centered: true, closeOnClickOutside: false } },
+    InputWrapper: {
+      defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] },
+    },
     Popover: { defaultProps: { shadow: 'md' } },
   },
 });

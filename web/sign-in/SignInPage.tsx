@@ -1,64 +1,107 @@
-import { Button, Center, Group, Paper, Stack, Text, TextInput, Title } from '@mantine/core';
+import { Button, Checkbox, Group, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
+import { lazy, Suspense, useState } from 'react';
+import { useSearchParams } from 'wouter';
 import { fieldMessages } from '../../server/contract/field-messages.ts';
-import { signInFields as fields } from '../../server/contract/session.ts';
+import { signInFields as fields, type SignedIn } from '../../server/contract/session.ts';
+import { CallError } from '../api/client.ts';
+import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
 import { PasswordField } from '../kit/PasswordField.tsx';
 import { FormProblem, useSubmit } from '../kit/submit.tsx';
-import { signIn } from '../shell/account.ts';
-import { Brand } from '../shell/Brand.tsx';
-import { LanguageSwitch, ThemeSwitch } from '../shell/Preferences.tsx';
-import { usePageTitle } from '../shell/page-title.ts';
+import { deviceProofOf, welcome } from '../shell/account.ts';
+import { useBranding } from '../shell/branding.ts';
+import { Doorway, ViewLink } from './Doorway.tsx';
+import { SecondStep } from './SecondStep.tsx';
+import { useVerification } from './verification.tsx';
+
+const ForgotPassword = lazy(() => import('./ForgotPassword.tsx'));
+const Register = lazy(() => import('./Register.tsx'));
 
 export function SignInPage() {
+  const view = useSearchParams()[0].get('view');
+  const View = view === 'forgot' ? ForgotPassword : view === 'register' ? Register : SignIn;
+  return (
+    <Suspense>
+      <View />
+    </Suspense>
+  );
+}
+
+function SignIn() {
   const { t, say } = useWords();
-  usePageTitle(t('signIn.title'));
+  const branding = useBranding();
+  const [hasFailed, setHasFailed] = useState(false);
+  const [ticket, setTicket] = useState<string>();
+  const verification = useVerification(hasFailed || branding?.verification === 'always');
   const form = useForm({
-    initialValues: { username: '', password: '' },
+    initialValues: { username: '', password: '', verifyCode: '', remember: false },
     validate: {
       username: (value) => (value.trim() ? null : say(fieldMessages.required(fields.username))),
       password: (value) => (value ? null : say(fieldMessages.required(fields.password))),
     },
   });
-  const { onSubmit, pending, problem } = useSubmit(form, signIn);
+  const { onSubmit, pending, problem } = useSubmit(form, async (values) => {
+    const json = {
+      ...values,
+      verifyId: verification.verifyId,
+      device: deviceProofOf(values.username),
+    };
+    try {
+      welcome(await api.call<SignedIn>('/login', { json, inline: true }), values.remember);
+    } catch (error) {
+      form.setFieldValue('verifyCode', '');
+      verification.renew();
+      const data = error instanceof CallError ? error.data : undefined;
+      if (data?.verificationDue) setHasFailed(true);
+      if (!data?.ticket) throw error;
+      form.setFieldValue('password', '');
+      setTicket(data.ticket);
+    }
+  });
 
+  if (ticket)
+    return (
+      <SecondStep
+        ticket={ticket}
+        remember={form.values.remember}
+        onBack={() => setTicket(undefined)}
+      />
+    );
   return (
-    <Center component="main" className="sign-in" mih="100vh" p="md">
-      <Group pos="absolute" top={12} right={16} gap="xs">
-        <LanguageSwitch />
-        <ThemeSwitch />
+    <Doorway
+      title={t('signIn.title')}
+      onSubmit={onSubmit}
+      foot={
+        <>
+          <ViewLink view="forgot">{t('forgot.link')}</ViewLink>
+          {branding?.registration && <ViewLink view="register">{t('register.link')}</ViewLink>}
+        </>
+      }
+    >
+      <TextInput
+        label={say(fields.username.label)}
+        autoComplete="username"
+        autoCapitalize="none"
+        autoFocus
+        {...form.getInputProps('username')}
+      />
+      <PasswordField
+        label={say(fields.password.label)}
+        autoComplete="current-password"
+        {...form.getInputProps('password')}
+      />
+      {verification.input(form.getInputProps('verifyCode'))}
+      <Group>
+        <Checkbox
+          label={say(fields.remember.label)}
+          {...form.getInputProps('remember', { type: 'checkbox' })}
+        />
       </Group>
-      <Stack w={380} maw="100%" gap="lg" pb="8vh">
-        <Stack align="center" gap={6}>
-          <Brand size={40} />
-          <Text size="sm" c="dimmed" ta="center">
-            {t('product.tagline')}
-          </Text>
-        </Stack>
-        <Paper component="form" onSubmit={onSubmit} noValidate withBorder shadow="sm" p="xl">
-          <Stack>
-            <Title order={1} fz={18}>
-              {t('signIn.title')}
-            </Title>
-            <TextInput
-              label={say(fields.username.label)}
-              autoComplete="username"
-              autoCapitalize="none"
-              autoFocus
-              {...form.getInputProps('username')}
-            />
-            <PasswordField
-              label={say(fields.password.label)}
-              autoComplete="current-password"
-              {...form.getInputProps('password')}
-            />
-            <FormProblem problem={problem} />
-            <Button type="submit" loading={pending} mt={4}>
-              {t('signIn.submit')}
-            </Button>
-          </Stack>
-        </Paper>
-      </Stack>
-    </Center>
+      <FormProblem problem={problem} />
+      <Button type="submit" loading={pending}>
+        {t('signIn.submit')}
+      </Button>
+    </Doorway>
   );
 }

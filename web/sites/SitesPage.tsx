@@ -1,7 +1,7 @@
 import { sites } from '../../server/contract/resources/sites.ts';
 import { useWords } from '../i18n.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
-import { ScreenButton, ScreenLink } from '../kit/ScreenLink.tsx';
+import { countLink, ScreenButton } from '../kit/ScreenLink.tsx';
 
 export default function SitesPage() {
   const { t } = useWords();
@@ -11,13 +11,7 @@ export default function SitesPage() {
       searchHint={t('sites.search')}
       empty={{ title: t('sites.empty'), text: t('sites.emptyHint') }}
       filters={['type', 'districtId', 'status']}
-      renderers={{
-        lockCount: ({ id, lockCount }) => (
-          <ScreenLink screen="Electronic_lock_management" query={{ siteId: id }}>
-            {String(lockCount)}
-          </ScreenLink>
-        ),
-      }}
+      renderers={{ lockCount: countLink('lockCount', 'Electronic_lock_management', 'siteId') }}
       detailActions={({ id }) => (
         <>
           <ScreenButton screen="real_time_status" query={{ siteId: id }} />

@@ -7,7 +7,13 @@ import { common } from './common.ts';
 export const COMMAND_LIFE_MS = 10_000;
 
 export const unlockFields = {
-  reason: { kind: 'text', max: 200, input: 'required', label: text('Reason', '开门原因') },
+  reason: {
+    kind: 'text',
+    dictionary: 'open-reason',
+    max: 200,
+    input: 'required',
+    label: text('Reason', '开门原因'),
+  },
   admitted: {
     kind: 'text',
     max: 100,
@@ -29,7 +35,7 @@ export const commands = defineResource({
     lockId: common.lock,
     siteId: common.site,
     userName: { kind: 'text', label: text('Sent by', '操作人') },
-    reason: { kind: 'text', label: unlockFields.reason.label },
+    reason: { kind: 'text', dictionary: 'open-reason', label: unlockFields.reason.label },
     admitted: { kind: 'text', label: unlockFields.admitted.label },
     status: {
       kind: 'choice',

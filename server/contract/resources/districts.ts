@@ -14,7 +14,7 @@ export const districts = defineResource({
     edit: 'districts:edit',
     delete: 'districts:delete',
   },
-  columns: ['name', 'parentId', 'siteCount', 'longitude', 'latitude'],
+  columns: ['name', 'siteCount', 'parentId', 'longitude', 'latitude'],
   fields: {
     name: { kind: 'text', max: 100, input: 'required', label: text('District name', '区域名称') },
     parentId: {

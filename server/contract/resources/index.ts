@@ -1,20 +1,43 @@
 import type { Resource } from '../resource.ts';
+import { accounts, formerAccounts } from './accounts.ts';
+import { apiTokens } from './api-tokens.ts';
 import { commands } from './commands.ts';
+import { companies } from './companies.ts';
+import { customers } from './customers.ts';
 import { eventGaps, setAsideMessages } from './diagnostics.ts';
+import { dictionaryEntries, dictionaryTypes } from './dictionaries.ts';
 import { districts } from './districts.ts';
 import { locks } from './locks.ts';
+import { menus } from './menus.ts';
 import { openRecords } from './open-records.ts';
+import { declareOperations } from './operations.ts';
+import { registrations } from './registrations.ts';
+import { roles } from './roles.ts';
 import { sites } from './sites.ts';
 
-export const RESOURCES: readonly Resource[] = [
+const LOGGED: readonly Resource[] = [
   districts,
   sites,
+  customers,
   locks,
   openRecords,
   commands,
   setAsideMessages,
   eventGaps,
+  accounts,
+  formerAccounts,
+  companies,
+  apiTokens,
+  registrations,
+  roles,
+  menus,
+  dictionaryTypes,
+  dictionaryEntries,
 ];
+
+export const operations = declareOperations(LOGGED);
+
+export const RESOURCES: readonly Resource[] = [...LOGGED, operations];
 
 export function resourceNamed(name: string): Resource {
   const resource = RESOURCES.find((candidate) => candidate.name === name);

@@ -10,6 +10,15 @@ export async function up(db: Schema) {
   }).execute();
   await index(db, 'districts', 'parentId').execute();
 
+  await table(db, 'customers', {
+    ...owned,
+    name: ['text', 'required'],
+    contactName: ['text', 'optional'],
+    phone: ['text', 'optional'],
+    remark: ['text', 'optional'],
+  }).execute();
+  await uniqueAmongLive(db, 'customers', 'name');
+
   await table(db, 'sites', {
     ...owned,
     name: ['text', 'required'],
@@ -24,10 +33,12 @@ export async function up(db: Schema) {
     priority: ['text', 'required'],
     contactName: ['text', 'optional'],
     contactPhone: ['text', 'optional'],
+    customerId: ['text', { references: 'customers', optional: true }],
     fsuBrand: ['text', 'optional'],
     remark: ['text', 'optional'],
   }).execute();
   await uniqueAmongLive(db, 'sites', 'code');
   await index(db, 'sites', 'districtId').execute();
+  await index(db, 'sites', 'customerId').execute();
   await index(db, 'sites', 'createdAt').execute();
 }

@@ -2,8 +2,9 @@ import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Kysely, sql
 
 export type Schema = Kysely<unknown>;
 
-type Type = 'text' | 'integer' | 'bigint' | 'double precision';
-type Rule = 'key' | 'required' | 'optional' | { references: string; optional?: true };
+type Type = 'text' | 'integer' | 'bigint' | 'double precision' | 'bytea';
+/** A `flag` is 0 unless it is given. */
+type Rule = 'key' | 'required' | 'optional' | 'flag' | { references: string; optional?: true };
 
 /** A table from its columns, in types that SQLite and PostgreSQL share. Times are bigint. */
 export function table(db: Schema, name: string, columns: Record<string, [Type, Rule]>) {
@@ -17,9 +18,21 @@ export function table(db: Schema, name: string, columns: Record<string, [Type, R
 function constrain(column: ColumnDefinitionBuilder, rule: Rule) {
   if (rule === 'key') return column.notNull().primaryKey();
   if (rule === 'required') return column.notNull();
+  if (rule === 'flag') return column.notNull().defaultTo(0);
   if (rule === 'optional') return column;
   const reference = column.references(`${rule.references}.id`);
   return rule.optional ? reference : reference.notNull();
+}
+
+/** A table of pairs, from its two columns and the tables that they refer to. */
+export function links(db: Schema, name: string, ends: Record<string, string>) {
+  const columns = Object.entries(ends).map(([column, references]) => [
+    column,
+    ['text', { references }],
+  ]);
+  return table(db, name, Object.fromEntries(columns))
+    .addPrimaryKeyConstraint(`${name}_key`, Object.keys(ends))
+    .execute();
 }
 
 export function index(db: Schema, tableName: string, ...columns: string[]) {

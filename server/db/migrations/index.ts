@@ -4,6 +4,7 @@ import * as sites from './002-sites.ts';
 import * as identity from './003-identity.ts';
 import * as locks from './004-locks.ts';
 import * as access from './005-access.ts';
+import * as administration from './006-administration.ts';
 
 /** A released migration never changes. Add a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -12,4 +13,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '003-identity': identity,
   '004-locks': locks,
   '005-access': access,
+  '006-administration': administration,
 };

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { Command } from 'commander';
+import pino from 'pino';
+import { systemClock } from '../../drivers/clock.ts';
+import { createCore } from '../core.ts';
+import { openDatabase } from '../db/database.ts';
+import { recoverAccount } from '../identity/accounts/recovery.ts';
+import { recordOperations } from '../operations/recorder.ts';
+import { databaseFile } from '../system/data-folder.ts';
+import { Fatal } from '../system/fatal.ts';
+import { DEFAULT_DATA, dataOption, userOption } from './options.ts';
+import { print } from './run.ts';
+
+export function resetPasswordCommand(): Command {
+  return new Command('reset-password')
+    .description(
+      'give an account a new password and turn off its second step; safe while the appliance runs',
+    )
+    .argument('[user]', 'the same as --user')
+    .addOption(dataOption().default(DEFAULT_DATA))
+    .addOption(userOption())
+    .action(async (named: string | undefined, { data, user }: { data: string; user: string }) => {
+      const file = databaseFile(data);
+      if (!existsSync(file)) throw new Fatal(`there is no database at ${file}`);
+      const database = await openDatabase(file);
+      try {
+        const core = await createCore(database, systemClock, pino({ level: 'silent' }));
+        recordOperations(core, []);
+        const { username, password, hadTotp, barred } = await recoverAccount(
+          core,
+          (named ?? user).trim(),
+        );
+        print([
+          `Sign in as ${username}. This password is shown once and must be changed:`,
+          `  Password  ${password}`,
+          `The account’s sessions have ended${hadTotp ? ', and its two-step sign-in is off' : ''}.`,
+          ...(barred
+            ? ['It is still disabled or its company suspended, which an administrator can undo.']
+            : []),
+        ]);
+      } finally {
+        await database.close();
+      }
+    });
+}

@@ -1,0 +1,41 @@
+import type { Fields } from './fields.ts';
+import type { Audience, Mark } from './marks.ts';
+import type { Resource } from './resource.ts';
+import { RESOURCES } from './resources/index.ts';
+import { approvalFields } from './resources/registrations.ts';
+
+/** One row as a picker shows it. */
+export interface Choice {
+  id: string;
+  title: string;
+  subtitle: string | null;
+  /** The caller may filter by it but not choose it, such as a role above their own. */
+  unavailable: boolean;
+  deleted: boolean;
+}
+
+export const MAX_CHOICES = 100;
+
+/**
+ * Who may read the names of a resource's rows in scope: those who may view it, and those whose
+ * forms or filters refer to it. Undefined when nothing refers to it.
+ */
+export function pickersOf(target: Resource): Audience | undefined {
+  const referring = (fields: Fields) =>
+    Object.values(fields).filter((field) => 'resource' in field && field.resource === target.name);
+  const audiences: Audience[] = RESOURCES.flatMap(({ fields, marks }) =>
+    referring(fields).flatMap((field) => [
+      field.input ? [marks.create, marks.edit].filter((mark) => mark !== undefined) : [],
+      field.filter ? marks.view : [],
+    ]),
+  );
+  if (referring(approvalFields).length > 0) audiences.push(['registrations:review']);
+  if (audiences.length === 0) return undefined;
+
+  const marks = new Set<Mark>();
+  for (const audience of [target.marks.view, ...audiences]) {
+    if (audience === 'signed-in') return audience;
+    for (const mark of audience) marks.add(mark);
+  }
+  return [...marks];
+}

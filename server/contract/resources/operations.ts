@@ -1,0 +1,124 @@
+import { plainOptions } from '../fields.ts';
+import { defineResource, type Resource, type RowOf } from '../resource.ts';
+import { type Text, text } from '../text.ts';
+
+const ACTIONS = {
+  read: text('Read', '查看'),
+  created: text('Add', '新增'),
+  updated: text('Edit', '修改'),
+  deleted: text('Delete', '删除'),
+  unlock: text('Remote unlock', '远程开锁'),
+  'secret-issued': text('New lock secret', '重置设备密钥'),
+  'signed-in': text('Sign in', '登录'),
+  'signed-out': text('Sign out', '退出登录'),
+  'password-changed': text('Change password', '修改密码'),
+  'password-reset': text('Reset password', '重置密码'),
+  'reset-requested': text('Ask for a reset link', '申请重置链接'),
+  'email-activated': text('Activate email', '激活邮箱'),
+  'totp-enabled': text('Turn on two-step sign-in', '开启两步验证'),
+  'totp-disabled': text('Turn off two-step sign-in', '关闭两步验证'),
+  'recovery-codes-issued': text('New recovery codes', '重新生成恢复码'),
+  'recovery-code-used': text('Use a recovery code', '使用恢复码'),
+  'photo-changed': text('Change photo', '更换照片'),
+  erased: text('Erase personal data', '清除个人数据'),
+  reviewed: text('Review', '审核'),
+  mail: text('Send mail', '发送邮件'),
+};
+
+const CAUSES = {
+  'wrong-password': text('Wrong password', '密码错误'),
+  'unknown-user': text('No such user name', '用户名不存在'),
+  'wrong-otp': text('Wrong authenticator code', '动态验证码错误'),
+  throttled: text('Too many failed attempts', '失败次数过多'),
+  'account-disabled': text('The account is disabled', '账号已停用'),
+  'company-suspended': text('The company is suspended', '所属单位已暂停'),
+  forbidden: text('No permission', '没有权限'),
+  'beyond-own-rights': text('Beyond their own rights or scope', '超出自身权限或范围'),
+  'not-found': text('Out of scope, or no longer there', '超出范围或已不存在'),
+  'last-administrator': text('It is the last administrator', '是最后一名管理员'),
+  'device-offline': text('The device is offline', '设备已离线'),
+  'mail-failed': text('The mail server did not take it', '邮件服务器未接收'),
+};
+
+export type Action = keyof typeof ACTIONS;
+export type Cause = keyof typeof CAUSES;
+
+/** One field's value before and after, as people read it. */
+export interface FieldChange<Words = string> {
+  field: string;
+  label: Words;
+  before: Words | null;
+  after: Words | null;
+}
+
+export const SETTINGS_NOUNS = {
+  'sys-config': text('System configuration', '系统配置'),
+  'email-config': text('Email configuration', '邮件配置'),
+};
+
+const capitalised = (noun: Text) =>
+  text(
+    noun['en-US'].replace(/^./, (letter) => letter.toUpperCase()),
+    noun['zh-CN'],
+  );
+
+/** The log is about every other resource, so it is declared from their list. */
+export function declareOperations(others: readonly Resource[]) {
+  const kinds: Record<string, Text> = {
+    ...Object.fromEntries(others.map(({ name, noun }) => [name, capitalised(noun)])),
+    ...SETTINGS_NOUNS,
+    operations: text('Operation log', '操作日志'),
+  };
+  return defineResource({
+    name: 'operations',
+    noun: text('log entry', '日志'),
+    titleField: 'action',
+    sort: '-at',
+    marks: { view: ['operations:view'] },
+    columns: ['at', 'actorId', 'action', 'resource', 'targetName', 'changes', 'outcome', 'address'],
+    fields: {
+      at: { kind: 'time', filter: true, label: text('Time', '时间') },
+      actorId: {
+        kind: 'reference',
+        resource: 'accounts',
+        nameField: 'actorName',
+        filter: true,
+        label: text('Who', '操作人'),
+      },
+      address: { kind: 'text', format: 'code', label: text('From', '来源地址') },
+      action: {
+        kind: 'choice',
+        filter: true,
+        label: text('Action', '操作'),
+        options: plainOptions(ACTIONS),
+      },
+      resource: {
+        kind: 'choice',
+        filter: true,
+        label: text('Kind', '对象类型'),
+        options: plainOptions(kinds),
+      },
+      targetName: { kind: 'text', label: text('Item', '操作对象') },
+      targetId: { kind: 'text', format: 'code', derived: true, label: text('Item id', '对象 ID') },
+      outcome: {
+        kind: 'choice',
+        filter: true,
+        label: text('Result', '结果'),
+        options: {
+          done: { label: text('Done', '成功'), tone: 'good' },
+          refused: { label: text('Refused', '被拒绝'), tone: 'bad' },
+        },
+      },
+      cause: {
+        kind: 'choice',
+        label: text('Why refused', '拒绝原因'),
+        options: plainOptions(CAUSES),
+      },
+      call: { kind: 'text', format: 'code', label: text('Call', '接口') },
+      changes: { kind: 'changes', label: text('Details', '详情') },
+      position: { kind: 'number', label: text('Journal entry', '日志链序号') },
+    },
+  });
+}
+
+export type Operation = RowOf<ReturnType<typeof declareOperations>>;

@@ -1,0 +1,35 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import type { Language } from '../contract/text.ts';
+
+export type Condition = Expression<SqlBool>;
+
+export const ALWAYS = sql<SqlBool>`1 = 1`;
+export const NEVER = sql<SqlBool>`1 = 0`;
+
+export const allOf = (conditions: Condition[]): Condition =>
+  conditions.length > 0 ? sql`(${sql.join(conditions, sql` and `)})` : ALWAYS;
+
+export const isOneOf = (column: string, values: readonly string[]): Condition =>
+  values.length > 0 ? sql`${sql.ref(column)} in (${sql.join(values)})` : NEVER;
+
+export const equalsIgnoringCase = (column: string, value: string): Condition =>
+  sql`lower(${sql.ref(column)}) = lower(${value})`;
+
+/** 1 or 0, as a stored flag is. */
+export const flagOf = (condition: Expression<unknown>) =>
+  sql<number>`(case when ${condition} then 1 else 0 end)`;
+
+/** A column that has an English twin, named with `En` at its end, in the reader's language. */
+export const inLanguage =
+  (column: string) =>
+  ({ language }: { language: Language }) =>
+    language === 'en-US'
+      ? sql<string>`coalesce(${sql.ref(`${column}En`)}, ${sql.ref(column)})`
+      : sql<string>`${sql.ref(column)}`;
+
+/** An account's name. Erasure leaves a number there, so that one person's records stay together. */
+export const personName =
+  (alias: string) =>
+  ({ language }: { language: Language }) =>
+    sql<string>`(case when ${sql.ref(`${alias}.erasedAt`)} is null then ''
+      else ${sql.lit(language === 'zh-CN' ? '已清除账号 ' : 'Erased account ')} end || ${sql.ref(`${alias}.name`)})`;

@@ -1,0 +1,113 @@
+import { sql } from 'kysely';
+import { isDocumentNumber, isResidentId, maskIdNumber } from '../../contract/id-number.ts';
+import { accounts, formerAccounts } from '../../contract/resources/accounts.ts';
+import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
+import { allOf, flagOf, personName } from '../../db/expressions.ts';
+import type { Db } from '../../db/tables.ts';
+import { invalidField } from '../../http/api-error.ts';
+import type { Issued, ResourceStore, Write } from '../../resources/store.ts';
+import { countOfUsers } from '../../resources/usage.ts';
+import { assertAdministratorRemains } from '../authority.ts';
+import { type Passwords, randomPassword } from '../passwords.ts';
+import type { Viewer } from '../rights.ts';
+import { accountInScope } from '../scope.ts';
+import { afterGrant, checkGrant, grantStore } from './grant.ts';
+
+/** A column: how many people in the viewer's scope have `target` in `column`. */
+export const peopleCount =
+  (column: 'roleId' | 'companyId' | 'customerId', target: string) =>
+  ({ scope }: Viewer) =>
+    countOfUsers(
+      'accounts',
+      column,
+      target,
+      allOf([sql`used.kind = 'person'`, accountInScope(scope, 'used.id')]),
+    );
+
+export const newPerson = (passwordHash: string, mustChangePassword: boolean): Issued => ({
+  columns: { kind: 'person', passwordHash, mustChangePassword: Number(mustChangePassword) },
+});
+
+const NOT_RESIDENT_ID = text(
+  'This is not a valid resident ID number. Check its 18 characters, or choose another document',
+  '身份证号无效，请核对 18 位号码，或选择其他证件类型',
+);
+const NOT_DOCUMENT_NUMBER = text(
+  'An ID number has at least 5 characters: letters, digits and - . / ( )',
+  '证件号码至少 5 位，只能包含字母、数字和 - . / ( )',
+);
+
+async function checkIdNumber(db: Db, country: string, { id, before, changes }: Write) {
+  if (!('idNumber' in changes || 'idType' in changes)) return;
+  // The row as it was read may have the number masked.
+  const stored = await db
+    .selectFrom('accounts')
+    .select('idNumber')
+    .where('id', '=', id)
+    .executeTakeFirst();
+  const { idType, idNumber }: Write['changes'] = { ...before, ...stored, ...changes };
+  if (typeof idNumber !== 'string') return;
+  const isResident = idType === 'resident' && country === 'CN';
+  if (!(isResident ? isResidentId : isDocumentNumber)(idNumber))
+    throw invalidField('idNumber', isResident ? NOT_RESIDENT_ID : NOT_DOCUMENT_NUMBER);
+}
+
+export function accountStore(core: Core, passwords: Passwords): ResourceStore {
+  const base = grantStore('person');
+  return {
+    ...base,
+    resource: accounts,
+    columns: {
+      ...base.columns,
+      name: personName('accounts'),
+      // Masked in SQL, so that no filter, sort or search can tell more than the list shows.
+      idNumber: ({ marks }) =>
+        sql.ref(
+          marks.includes('accounts:id-number') ? 'accounts.idNumber' : 'accounts.idNumberMasked',
+        ),
+      suspended: flagOf(sql`companies.status = 'suspended'`),
+      totp: flagOf(sql`accounts."totpSecret" is not null`),
+    },
+    search: ['name', 'username', 'phone', 'email', 'companyName', 'idNumber'],
+    rules: {
+      unique: 'username',
+      async issue(given) {
+        const password = typeof given.password === 'string' ? given.password : randomPassword();
+        const shownOnce = given.password ? undefined : { password };
+        return { ...newPerson(await passwords.hash(password), true), shownOnce };
+      },
+      async check(tx, write) {
+        await checkGrant(tx.db, write);
+        await checkIdNumber(tx.db, core.config.current.country, write);
+        const { idNumber, email } = write.changes;
+        return {
+          ...(idNumber !== undefined && {
+            idNumberMasked: idNumber && maskIdNumber(String(idNumber)),
+          }),
+          ...(email !== undefined && { emailActivated: 0 }),
+        };
+      },
+      async written(tx, write) {
+        await afterGrant(core, tx, write);
+        if (write.action === 'created') return;
+        await assertAdministratorRemains(tx.db);
+        if (write.action === 'deleted' || 'email' in write.changes || 'status' in write.changes)
+          await tx.db.deleteFrom('mail_links').where('accountId', '=', write.id).execute();
+      },
+    },
+  };
+}
+
+export function formerAccountStore(): ResourceStore {
+  const { table, joins, columns, inScope } = grantStore('person');
+  return {
+    resource: formerAccounts,
+    table,
+    ofDeleted: true,
+    joins,
+    columns: { ...columns, name: personName('accounts') },
+    search: ['name', 'username', 'companyName'],
+    inScope,
+  };
+}

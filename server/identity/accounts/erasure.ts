@@ -1,0 +1,83 @@
+import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
+import type { Tx } from '../../db/write-queue.ts';
+import { ApiError } from '../../http/api-error.ts';
+import { entriesConcerning, forget } from '../../operations/forgetting.ts';
+import { findRow, requireRow } from '../../resources/reading.ts';
+import { writeImage } from '../../system/images.ts';
+import { assertManages } from '../authority.ts';
+import type { Parts } from '../parts.ts';
+import { blankRegistrations } from '../registrations/store.ts';
+import type { Caller } from '../sessions.ts';
+import { changeAccount } from './credentials.ts';
+
+/** Log entries to a transaction, so that years of them delay no door. */
+const SLICE = 50;
+const RETRY_MS = 5000;
+
+const ERASED_COLUMNS = {
+  username: null,
+  phone: null,
+  email: null,
+  idNumber: null,
+  idNumberMasked: null,
+  remark: null,
+  passwordHash: null,
+  totpSecret: null,
+  photoAt: null,
+};
+
+/**
+ * Deletes the account if it is not deleted yet, then erases who it was. It is marked as erased
+ * last, so an erasure that was cut short shows as not done, and can be run again.
+ */
+export async function eraseAccount({ core, writer, stores }: Parts, caller: Caller, id: string) {
+  const { writes, reads, slowReads, clock } = core;
+  const registrationIds = await writes.run(async (tx) => {
+    if (await findRow(tx.db, stores.accounts, caller, id))
+      await writer.deleteIn(tx, stores.accounts, caller, [id]);
+    else if ((await requireRow(tx.db, stores.formerAccounts, caller, id)).erasedAt)
+      throw new ApiError('wrong-state', {
+        message: text('This has already been erased', '个人数据已清除'),
+      });
+    await assertManages(tx.db, caller, id);
+    if (id === caller.accountId)
+      throw new ApiError('wrong-state', {
+        message: text('You cannot erase yourself', '不能清除自己的账号'),
+      });
+    return registrationsOf(tx, id);
+  });
+
+  const person = [id, ...registrationIds];
+  const entries = await slowReads.all(entriesConcerning(reads, person));
+  for (let start = 0; start < entries.length; start += SLICE)
+    await writes.run((tx) => forget(tx, person, entries.slice(start, start + SLICE)));
+
+  await writes.run(async (tx) => {
+    for (const table of ['recovery_codes', 'mail_links'] as const)
+      await tx.db.deleteFrom(table).where('accountId', '=', id).execute();
+    await writeImage(tx, `photo/${id}`, null);
+    await blankRegistrations(core, tx, registrationIds);
+    const columns = { ...ERASED_COLUMNS, name: `#${id.slice(-6)}`, erasedAt: clock.now() };
+    await changeAccount(core, tx, id, 'erased', caller, columns);
+  });
+  await dropOldVersions(core);
+}
+
+async function registrationsOf(tx: Tx, accountId: string) {
+  const rows = await tx.db
+    .selectFrom('registrations')
+    .select('id')
+    .where('accountId', '=', accountId)
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+async function dropOldVersions(core: Core) {
+  if (await core.writes.dropOldVersions()) return;
+  core.clock.after(RETRY_MS, () =>
+    dropOldVersions(core).catch((err) =>
+      core.log.error({ err }, 'could not empty the database’s log'),
+    ),
+  );
+}

@@ -1,0 +1,61 @@
+import { sql } from 'kysely';
+import { apiTokens } from '../../contract/resources/api-tokens.ts';
+import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
+import { personName } from '../../db/expressions.ts';
+import type { ResourceStore } from '../../resources/store.ts';
+import { hashSecret } from '../../system/secrets.ts';
+import { beyondOwnRights } from '../authority.ts';
+import { DAY_MS, newToken } from '../sessions.ts';
+import { afterGrant, checkGrant, grantStore } from './grant.ts';
+
+/** Lets a secret scanner, or a person, know one for what it is. */
+const PREFIX = 'swt_';
+
+export function tokenStore(core: Core): ResourceStore {
+  const base = grantStore('token');
+  return {
+    ...base,
+    resource: apiTokens,
+    joins: [
+      ...base.joins,
+      ['sessions', 'sessions.accountId', 'accounts.id'],
+      ['accounts as issuer', 'issuer.id', 'accounts.createdBy'],
+    ],
+    columns: {
+      ...base.columns,
+      issuerName: personName('issuer'),
+      usedAt: sql`nullif(sessions."usedAt", 0)`,
+      expiresAt: sql`accounts."createdAt" + accounts."lifeDays" * ${sql.lit(DAY_MS)}`,
+    },
+    search: ['name', 'roleName', 'companyName'],
+    rules: {
+      issue: () => ({
+        columns: { kind: 'token', status: 'normal' },
+        shownOnce: { token: PREFIX + newToken() },
+      }),
+      async check(tx, write) {
+        const byToken = await tx.db
+          .selectFrom('accounts')
+          .select('id')
+          .where((eb) => eb.and({ id: write.author.actor?.accountId ?? '', kind: 'token' }))
+          .executeTakeFirst();
+        // Or revoking a leaked token would leave its offspring working.
+        if (byToken && write.action === 'created')
+          throw beyondOwnRights(text('A token cannot issue tokens', 'API 令牌不能签发令牌'));
+        await checkGrant(tx.db, write);
+        return undefined;
+      },
+      async written(tx, write, { id: accountId, expiresAt }, issued) {
+        await afterGrant(core, tx, write);
+        if (!issued) return;
+        const tokenHash = hashSecret(String(issued.shownOnce?.token));
+        const endsAt = expiresAt === null ? null : Date.parse(String(expiresAt));
+        await tx.db
+          .insertInto('sessions')
+          .values({ tokenHash, accountId, usedAt: 0, endsAt, endsWhenIdle: 0 })
+          .execute();
+      },
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { fieldMessages } from '../../contract/field-messages.ts';
+import { passwordProofFields } from '../../contract/session.ts';
+import { text } from '../../contract/text.ts';
+import { invalidField, throttled } from '../../http/api-error.ts';
+import { Lanes } from '../../system/lanes.ts';
+import type { Parts } from '../parts.ts';
+import type { Caller } from '../sessions.ts';
+import { Backoff } from '../sign-in/throttle.ts';
+
+/** Asks a signed-in user for their password, throttled, so that a borrowed screen cannot guess it. */
+export class PasswordProof {
+  private readonly lanes = new Lanes(4);
+  private readonly failures: Backoff;
+
+  constructor(private readonly parts: Parts) {
+    this.failures = new Backoff(parts.core.clock);
+  }
+
+  async matches({ accountId }: Caller, password: string): Promise<boolean> {
+    const { passwordHash } = await this.parts.core.reads
+      .selectFrom('accounts')
+      .select('passwordHash')
+      .where('id', '=', accountId)
+      .executeTakeFirstOrThrow();
+    return this.parts.passwords.matches(password, passwordHash ?? undefined, { urgent: true });
+  }
+
+  demand(caller: Caller, password: string | null): Promise<void> {
+    const key = caller.accountId;
+    return this.lanes.run(key, async () => {
+      if (password === null)
+        throw invalidField('pwd', fieldMessages.required(passwordProofFields.pwd));
+      const waitMs = this.failures.waitMs(key);
+      if (waitMs > 0) throw throttled(waitMs);
+      if (await this.matches(caller, password)) return this.failures.clear(key);
+      this.failures.add(key);
+      throw invalidField('pwd', text('The current password is wrong', '当前密码错误'));
+    });
+  }
+}

@@ -1,0 +1,84 @@
+import { sql } from 'kysely';
+import { MARKS, type Mark, type Standing, unmetNeed } from '../contract/marks.ts';
+import { ADMINISTRATOR_ROLE } from '../contract/resources/roles.ts';
+import type { Language } from '../contract/text.ts';
+import type { Db } from '../db/tables.ts';
+import type { Actor } from '../journal/entries.ts';
+import { isWholeEstate, resolveScope, type Scope, WHOLE_ESTATE } from './scope.ts';
+
+/** What an account may do, and where. */
+export interface Rights {
+  administrator: boolean;
+  marks: readonly Mark[];
+  scope: Scope;
+  /**
+   * Set for someone in a company who does not cover the whole estate. They manage only its accounts,
+   * so that a contractor can keep no account that outlasts the company's suspension.
+   */
+  ownCompanyOnly: string | null;
+}
+
+/** Whom a row is read for. */
+export interface Viewer extends Rights {
+  language: Language;
+}
+
+/** Who is writing. There is no actor when the appliance itself is. */
+export interface Author extends Viewer {
+  actor?: Actor;
+}
+
+export const APPLIANCE: Author = {
+  administrator: true,
+  marks: MARKS,
+  scope: WHOLE_ESTATE,
+  ownCompanyOnly: null,
+  language: 'en-US',
+};
+
+/** The menus that a role holds. */
+export function menusOf(db: Db, roleId: string) {
+  return db
+    .selectFrom('menus')
+    .where(
+      'menus.id',
+      'in',
+      db.selectFrom('role_menus').select('menuId').where('roleId', '=', roleId),
+    );
+}
+
+/** The marks on a role's menus, whether or not they count for any one of its accounts. */
+export async function marksOf(db: Db, roleId: string): Promise<readonly Mark[]> {
+  if (roleId === ADMINISTRATOR_ROLE) return MARKS;
+  const held = await menusOf(db, roleId).select('mark').distinct().execute();
+  return MARKS.filter((mark) => held.some((menu) => menu.mark === mark));
+}
+
+/** As they would be if the account were enabled, so that a disabled superior is still a superior. */
+export async function rightsOf(
+  db: Db,
+  accountId: string,
+): Promise<Rights & { companyId: string | null }> {
+  const holder = await db
+    .selectFrom('accounts')
+    .innerJoin('roles', 'roles.id', 'accounts.roleId')
+    .select(['roleId', 'districtId', 'customerId', 'companyId'])
+    .select(['dataScope', 'manages', 'customersOnly'])
+    .select(
+      sql<number>`(select count(*) from account_sites where "accountId" = ${accountId})`.as(
+        'listedSites',
+      ),
+    )
+    .where('accounts.id', '=', accountId)
+    .executeTakeFirstOrThrow();
+  const scope = await resolveScope(db, { ...holder, accountId });
+  const standing: Standing = {
+    administrator: holder.roleId === ADMINISTRATOR_ROLE,
+    manages: holder.manages === 1,
+    wholeEstate: isWholeEstate(scope),
+  };
+  const marks = (await marksOf(db, holder.roleId)).filter((mark) => !unmetNeed(mark, standing));
+  const { companyId } = holder;
+  const ownCompanyOnly = standing.wholeEstate ? null : companyId;
+  return { administrator: standing.administrator, marks, scope, companyId, ownCompanyOnly };
+}

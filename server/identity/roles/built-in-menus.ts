@@ -1,0 +1,135 @@
+import type { Mark } from '../../contract/marks.ts';
+import type { MenuIcon } from '../../contract/resources/menus.ts';
+import { SCREENS, type ScreenName } from '../../contract/screens.ts';
+import { type Text, text } from '../../contract/text.ts';
+
+type Buttons = Partial<Record<Mark, Text>>;
+
+interface Page {
+  icon: MenuIcon;
+  hidden?: true;
+  buttons?: Buttons;
+}
+
+const editing = (resource: string, english: string, chinese: string): Buttons => ({
+  [`${resource}:create`]: text(`Add ${english}`, `新增${chinese}`),
+  [`${resource}:edit`]: text(`Edit ${english}`, `编辑${chinese}`),
+  [`${resource}:delete`]: text(`Delete ${english}`, `删除${chinese}`),
+});
+
+const CATALOGS: Record<string, { name: Text; pages: Partial<Record<ScreenName, Page>> }> = {
+  operations: {
+    name: text('Operations', '运行监控'),
+    pages: {
+      real_time_status: {
+        icon: 'pulse',
+        buttons: { 'locks:unlock': text('Remote unlock', '远程开锁') },
+      },
+      records_query: { icon: 'history' },
+    },
+  },
+  estate: {
+    name: text('Sites and devices', '站点与设备'),
+    pages: {
+      site_administration: { icon: 'tower', buttons: editing('sites', 'sites', '站点') },
+      Electronic_lock_management: {
+        icon: 'lock',
+        buttons: {
+          ...editing('locks', 'locks', '电子锁'),
+          'locks:secret': text('New lock secret', '重置设备密钥'),
+        },
+      },
+      Limit_set: { icon: 'tree', buttons: editing('districts', 'districts', '区域') },
+      Client_management: { icon: 'briefcase', buttons: editing('customers', 'customers', '客户') },
+    },
+  },
+  people: {
+    name: text('People and permissions', '人员与权限'),
+    pages: {
+      account_management: {
+        icon: 'people',
+        buttons: {
+          ...editing('accounts', 'accounts', '账号'),
+          'accounts:reset': text('Reset passwords', '重置密码'),
+          'accounts:id-number': text('See ID numbers', '查看完整证件号'),
+          'accounts:erase': text('Erase personal data', '清除个人数据'),
+          ...editing('companies', 'companies', '单位'),
+          'companies:edit': text('Edit and suspend companies', '编辑和暂停单位'),
+          'api-tokens:view': text('See API tokens', '查看 API 令牌'),
+          'api-tokens:create': text('Issue API tokens', '签发 API 令牌'),
+          'api-tokens:delete': text('Revoke API tokens', '吊销 API 令牌'),
+        },
+      },
+      User_Audit: {
+        icon: 'review',
+        buttons: { 'registrations:review': text('Approve and reject', '通过和驳回') },
+      },
+      role_management: { icon: 'shield', buttons: editing('roles', 'roles', '角色') },
+      menu_management: { icon: 'menu', buttons: editing('menus', 'menus', '菜单') },
+    },
+  },
+  system: {
+    name: text('System', '系统'),
+    pages: {
+      operation_log: { icon: 'log' },
+      dictionary_management: {
+        icon: 'book',
+        buttons: editing('dictionaries', 'dictionaries', '字典'),
+      },
+      data_dictionary: { icon: 'book', hidden: true },
+      system_configuration: {
+        icon: 'settings',
+        buttons: { 'settings:edit': text('Edit the configuration', '修改系统配置') },
+      },
+      Email_configuration: {
+        icon: 'mail',
+        buttons: { 'mail:edit': text('Edit and test mail', '修改和测试邮件') },
+      },
+      device_diagnostics: { icon: 'stethoscope' },
+    },
+  },
+};
+
+export const menuIdOf = (screen: string) => `menu-${screen}`;
+export const buttonIdOf = (mark: string) => `button-${mark.replace(':', '-')}`;
+
+const row = (id: string, type: string, name: Text, place: number) => ({
+  id,
+  type,
+  name: name['zh-CN'],
+  nameEn: name['en-US'],
+  sortNo: 10 * (place + 1),
+  parentId: null as string | null,
+  route: null as string | null,
+  mark: null as string | null,
+  icon: null as string | null,
+  visible: 1,
+  builtIn: 1,
+});
+
+function pageRows(parentId: string, screen: ScreenName, page: Page, place: number) {
+  const { title, mark } = SCREENS[screen];
+  const menu = {
+    ...row(menuIdOf(screen), 'menu', title, place),
+    parentId,
+    route: `/${screen}`,
+    mark,
+    icon: page.icon,
+    visible: page.hidden ? 0 : 1,
+  };
+  const buttons = Object.entries(page.buttons ?? {}).map(([buttonMark, name], order) => ({
+    ...row(buttonIdOf(buttonMark), 'button', name, order),
+    parentId: menu.id,
+    mark: buttonMark,
+  }));
+  return [menu, ...buttons];
+}
+
+/** Parents come before their children. */
+export const BUILT_IN_MENUS = Object.entries(CATALOGS).flatMap(([key, { name, pages }], place) => {
+  const catalog = row(`catalog-${key}`, 'catalog', name, place);
+  const below = Object.entries(pages).flatMap(([screen, page], order) =>
+    pageRows(catalog.id, screen as ScreenName, page, order),
+  );
+  return [catalog, ...below];
+});

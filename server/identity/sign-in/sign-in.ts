@@ -1,0 +1,162 @@
+import type { ValuesOf } from '../../contract/fields.ts';
+import type { Cause } from '../../contract/resources/operations.ts';
+import type { signInFields } from '../../contract/session.ts';
+import { equalsIgnoringCase } from '../../db/expressions.ts';
+import type { Db } from '../../db/tables.ts';
+import { ApiError, throttled } from '../../http/api-error.ts';
+import { Expiring } from '../../system/expiring.ts';
+import { Lanes } from '../../system/lanes.ts';
+import { hashSecret } from '../../system/secrets.ts';
+import { senderOf, Tally } from '../../system/tally.ts';
+import type { Totp } from '../own/totp.ts';
+import type { Parts } from '../parts.ts';
+import { newToken } from '../sessions.ts';
+import { issueDeviceProof, provesDevice } from './device-proof.ts';
+import { type Attempt, Backoff, SignInThrottle } from './throttle.ts';
+
+const MAX_WAITING_PER_SENDER = 32;
+const TICKET_LIFE_MS = 5 * 60_000;
+
+type Credentials = ValuesOf<typeof signInFields>;
+
+/** Someone who has given the right password. */
+interface Admitted {
+  accountId: string;
+  passwordHash: string | null;
+  remember: boolean;
+}
+
+const people = (db: Db) =>
+  db
+    .selectFrom('accounts')
+    .leftJoin('companies', 'companies.id', 'accounts.companyId')
+    .select([
+      'accounts.id',
+      'passwordHash',
+      'totpSecret',
+      'accounts.status',
+      'companies.status as company',
+    ])
+    .where('accounts.deletedAt', 'is', null);
+
+const barOn = (account: { status: string; company: string | null }) =>
+  account.status === 'disabled'
+    ? 'account-disabled'
+    : account.company === 'suspended'
+      ? 'company-suspended'
+      : undefined;
+
+export class SignIn {
+  private readonly lanes = new Lanes(MAX_WAITING_PER_SENDER);
+  private readonly throttle: SignInThrottle;
+  private readonly otpFailures: Backoff;
+  private readonly tickets: Expiring<Admitted>;
+  private readonly logged: Tally;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly totp: Totp,
+  ) {
+    const { clock } = parts.core;
+    this.throttle = new SignInThrottle(clock);
+    this.otpFailures = new Backoff(clock);
+    this.tickets = new Expiring(clock, TICKET_LIFE_MS);
+    this.logged = new Tally(clock, 15 * 60_000);
+  }
+
+  async withPassword(credentials: Credentials, address: string) {
+    const { reads } = this.parts.core;
+    const { username, remember } = credentials;
+    const account = await people(reads)
+      .where(equalsIgnoringCase('username', username))
+      .executeTakeFirst();
+    const attempt: Attempt = {
+      // With the hash in it, a new password starts with no failures, even one set by another process.
+      account: hashSecret(`${username.toLowerCase()} ${account?.passwordHash}`),
+      sender: senderOf(address),
+      proven: await provesDevice(reads, account?.id, credentials.device),
+    };
+    // One at a time, or a burst would be past the throttle before its first failure counted.
+    const lane = attempt.proven ? attempt.account : attempt.sender;
+    await this.lanes.run(lane, () => this.checkPassword(credentials, account, attempt, address));
+    if (!account) throw new ApiError('bad-credentials');
+
+    const bar = barOn(account);
+    if (bar) throw await this.refuseOnce(bar, account.id, address, new ApiError(bar));
+    const admitted = { accountId: account.id, passwordHash: account.passwordHash, remember };
+    if (account.totpSecret === null) return this.open(admitted, address);
+    const ticket = newToken();
+    this.tickets.set(ticket, admitted);
+    throw new ApiError('otp-required', { data: { ticket } });
+  }
+
+  withCode(ticket: string, code: string, address: string) {
+    const admitted = this.tickets.get(ticket);
+    if (!admitted) throw new ApiError('sign-in-expired');
+    const { accountId, passwordHash } = admitted;
+    // Only someone with the password gets here, so the account itself can be made to wait.
+    const key = `${accountId} ${passwordHash}`;
+    return this.lanes.run(key, async () => {
+      const waitMs = this.otpFailures.waitMs(key);
+      if (waitMs > 0)
+        throw await this.refuseOnce('throttled', accountId, address, throttled(waitMs));
+      if (!(await this.totp.accept({ accountId, address }, code))) {
+        this.otpFailures.add(key);
+        await this.record('wrong-otp', accountId, address);
+        throw new ApiError('bad-otp');
+      }
+      this.otpFailures.clear(key);
+      this.tickets.take(ticket);
+      return this.open(admitted, address);
+    });
+  }
+
+  private async checkPassword(
+    credentials: Credentials,
+    account: { id: string; passwordHash: string | null } | undefined,
+    attempt: Attempt,
+    address: string,
+  ) {
+    const { core, passwords, verification } = this.parts;
+    const waitMs = this.throttle.waitMs(attempt);
+    if (waitMs > 0)
+      throw await this.refuseOnce('throttled', account?.id, address, throttled(waitMs));
+    const due =
+      core.config.current.verification === 'always' || this.throttle.needsVerification(attempt);
+    if (due || credentials.verifyCode) verification.check(credentials);
+
+    const stored = account?.passwordHash ?? undefined;
+    if (!(await passwords.matches(credentials.password, stored, { urgent: attempt.proven }))) {
+      this.throttle.failed(attempt);
+      await this.record(account ? 'wrong-password' : 'unknown-user', account?.id, address);
+      throw new ApiError('bad-credentials', { data: { verificationDue: true } });
+    }
+    this.throttle.succeeded(attempt);
+  }
+
+  /** What was typed as an unknown user name is not kept: too often it is a password. */
+  private record(cause: Cause, id: string | undefined, address: string) {
+    const { writes, journal, log } = this.parts.core;
+    log.warn({ address, accountId: id, cause }, 'sign-in refused');
+    const body = { action: 'signed-in', cause, resource: 'accounts', id } as const;
+    return writes.run((tx) => journal.append(tx, [{ type: 'refused', body, actor: { address } }]));
+  }
+
+  /** For refusals that no throttle bounds, and that could otherwise fill the journal. */
+  private async refuseOnce(cause: Cause, id: string | undefined, address: string, error: ApiError) {
+    const key = `${cause} ${senderOf(address)} ${cause === 'throttled' ? '' : id}`;
+    if (this.logged.tryAdd(key, 1) === 0) await this.record(cause, id, address);
+    return error;
+  }
+
+  private open({ accountId, passwordHash, remember }: Admitted, address: string) {
+    return this.parts.core.writes.run(async (tx) => {
+      // The account may have been changed while its password or code was being checked.
+      const account = await people(tx.db).where('accounts.id', '=', accountId).executeTakeFirst();
+      if (account?.passwordHash !== passwordHash || barOn(account))
+        throw new ApiError('bad-credentials');
+      const token = await this.parts.sessions.open(tx, { accountId, address }, remember);
+      return { token, device: await issueDeviceProof(tx, accountId) };
+    });
+  }
+}

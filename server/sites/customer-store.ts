@@ -1,0 +1,37 @@
+import { sql } from 'kysely';
+import { customers } from '../contract/resources/customers.ts';
+import { text } from '../contract/text.ts';
+import { ALWAYS, type Condition } from '../db/expressions.ts';
+import { peopleCount } from '../identity/accounts/account-store.ts';
+import { isWholeEstate, ofSiteInScope, type Scope, siteInScope } from '../identity/scope.ts';
+import type { ResourceStore } from '../resources/store.ts';
+import { countOfUsers, firstUsage, type Usage, usedByAccounts } from '../resources/usage.ts';
+
+const USERS: Usage[] = [
+  { table: 'sites', column: 'customerId', what: text('sites', '站点') },
+  usedByAccounts('customerId'),
+];
+
+/** A tenant sees itself alone. Others see the customers of their sites, and those that they added. */
+function inScope(scope: Scope): Condition {
+  if (isWholeEstate(scope)) return ALWAYS;
+  if (scope.customerId) return sql`customers.id = ${scope.customerId}`;
+  return sql`(${ofSiteInScope(scope, 'customers.id', 'customerId')}
+    or customers."createdBy" = ${scope.accountId})`;
+}
+
+export function customerStore(): ResourceStore {
+  return {
+    resource: customers,
+    table: 'customers',
+    joins: [],
+    columns: {
+      siteCount: ({ scope }) =>
+        countOfUsers('sites', 'customerId', 'customers.id', siteInScope(scope, 'used.id')),
+      accountCount: peopleCount('customerId', 'customers.id'),
+    },
+    search: ['name', 'contactName', 'phone'],
+    inScope,
+    rules: { unique: 'name', usedBy: (tx, row) => firstUsage(tx.db, row.id, row.name, USERS) },
+  };
+}

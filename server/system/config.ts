@@ -1,0 +1,44 @@
+import { initialOf } from '../contract/fields.ts';
+import { type Config, configFields } from '../contract/settings.ts';
+import { type Text, text } from '../contract/text.ts';
+import type { Db } from '../db/tables.ts';
+import type { Tx } from '../db/write-queue.ts';
+import { readSetting, writeSetting } from './settings.ts';
+
+/** `logo` is a digest of the picture, which is among the images. */
+export type StoredConfig = Config & { logo: string | null };
+
+const INITIAL = {
+  ...Object.fromEntries(
+    Object.entries(configFields).map(([name, field]) => [name, initialOf(field)]),
+  ),
+  logo: null,
+};
+
+export async function readConfig(db: Db): Promise<StoredConfig> {
+  return { ...INITIAL, ...JSON.parse((await readSetting(db, 'config')) ?? '{}') };
+}
+
+/** The system configuration, held in memory because every request reads some of it. */
+export class SystemConfig {
+  constructor(private stored: StoredConfig) {}
+
+  get current(): Readonly<StoredConfig> {
+    return this.stored;
+  }
+
+  get timeZone(): string {
+    return this.stored.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  }
+
+  get title(): Text {
+    return text(this.stored.titleEn, this.stored.titleZh);
+  }
+
+  async save(tx: Tx, config: StoredConfig) {
+    await writeSetting(tx, 'config', JSON.stringify(config));
+    tx.afterCommit(() => {
+      this.stored = config;
+    });
+  }
+}

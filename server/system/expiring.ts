@@ -1,0 +1,31 @@
+import { LRUCache } from 'lru-cache';
+import type { Clock } from '../../drivers/clock.ts';
+
+const MAX_ENTRIES = 10_000;
+
+/** Short-lived values in memory. When it is full, the oldest go early. */
+export class Expiring<Value> {
+  private readonly entries = new LRUCache<string, { value: Value; endsAt: number }>({
+    max: MAX_ENTRIES,
+  });
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly lifeMs: number,
+  ) {}
+
+  set(key: string, value: Value) {
+    this.entries.set(key, { value, endsAt: this.clock.elapsed() + this.lifeMs });
+  }
+
+  get(key: string): Value | undefined {
+    const entry = this.entries.peek(key);
+    return entry && this.clock.elapsed() < entry.endsAt ? entry.value : undefined;
+  }
+
+  take(key: string): Value | undefined {
+    const value = this.get(key);
+    this.entries.delete(key);
+    return value;
+  }
+}

@@ -1,0 +1,76 @@
+import { type Account, accounts, photoFields } from '../../server/contract/resources/accounts.ts';
+import { api } from '../api/index.ts';
+import { refresh } from '../api/refresh.ts';
+import { useWords } from '../i18n.ts';
+import { FieldValue, Status } from '../kit/FieldValue.tsx';
+import { PictureInput } from '../kit/PictureInput.tsx';
+import { usePicture } from '../kit/pictures.ts';
+import { rowPath } from '../kit/queries.ts';
+import { ResourceScreen } from '../kit/ResourceScreen.tsx';
+import { useCan } from '../shell/session.ts';
+import { useAccountActions } from './account-actions.tsx';
+
+export function AccountList() {
+  const { t, say } = useWords();
+  const actions = useAccountActions();
+  return (
+    <>
+      <ResourceScreen<Account>
+        resource={accounts}
+        searchHint={t('accounts.search')}
+        empty={{ title: t('accounts.empty'), text: t('accounts.emptyHint') }}
+        filters={['roleId', 'companyId', 'status']}
+        renderers={{
+          status: (account) =>
+            account.suspended && account.status === 'normal' ? (
+              <Status tone="warning">{say(accounts.fields.suspended.label)}</Status>
+            ) : (
+              <FieldValue resource={accounts} name="status" row={account} />
+            ),
+        }}
+        form={{ size: 820 }}
+        lead={(account) => <Photo account={account} />}
+        sections={[
+          { fields: ['name', 'username', 'status', 'phone', 'email', 'idType', 'idNumber'] },
+          {
+            title: t('accounts.rights'),
+            fields: ['roleId', 'companyId', 'districtId', 'customerId', 'siteIds'],
+          },
+          {
+            title: t('accounts.signIn'),
+            fields: [
+              'faceVerification',
+              'emailActivated',
+              'totp',
+              'mustChangePassword',
+              'signedInAt',
+            ],
+          },
+        ]}
+        omitted={['suspended']}
+        deleteWords={{ text: t('accounts.deleteText') }}
+        rowActions={actions.inRow}
+        detailActions={actions.inDetails}
+        onCreated={actions.showPassword}
+      />
+      {actions.dialog}
+    </>
+  );
+}
+
+function Photo({ account }: { account: Account }) {
+  const path = `${rowPath(accounts, account.id)}/photo`;
+  const store = async (photo: Blob | null) => {
+    const form = new FormData();
+    if (photo) form.set('photo', photo, 'photo.jpg');
+    await api.call(path, photo ? { form, inline: true } : { method: 'DELETE', inline: true });
+    refresh(accounts.name);
+  };
+  return (
+    <PictureInput
+      field={photoFields.photo}
+      address={usePicture(path, account.photoAt)}
+      onChange={useCan()('accounts:edit') ? store : undefined}
+    />
+  );
+}

@@ -1,0 +1,54 @@
+import { Anchor, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Row } from '../../server/contract/resource.ts';
+import { apiTokens } from '../../server/contract/resources/api-tokens.ts';
+import { useWords } from '../i18n.ts';
+import { FieldValue, Status } from '../kit/FieldValue.tsx';
+import { ResourceScreen } from '../kit/ResourceScreen.tsx';
+import { ScreenButton } from '../kit/ScreenLink.tsx';
+import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
+
+export function TokenList() {
+  const { t } = useWords();
+  const [issued, setIssued] = useState<Row>();
+  const expiry = (token: Row) => {
+    if (!token.expiresAt) return t('tokens.never');
+    if (Date.parse(String(token.expiresAt)) <= Date.now())
+      return <Status tone="warning">{t('tokens.expired')}</Status>;
+    return <FieldValue resource={apiTokens} name="expiresAt" row={token} />;
+  };
+  return (
+    <>
+      <ResourceScreen
+        resource={apiTokens}
+        searchHint={t('tokens.search')}
+        empty={{ title: t('tokens.empty'), text: t('tokens.emptyHint') }}
+        filters={['roleId', 'companyId']}
+        renderers={{ expiresAt: expiry }}
+        deleteWords={{
+          verb: t('tokens.revoke'),
+          title: t('tokens.revokeTitle'),
+          text: t('tokens.revokeText'),
+          done: t('tokens.revoked'),
+        }}
+        detailActions={({ id }) => <ScreenButton screen="operation_log" query={{ actorId: id }} />}
+        onCreated={setIssued}
+      />
+      {issued && (
+        <ShownOnceDialog
+          title={t('tokens.issuedTitle', { name: issued.name })}
+          text={t('tokens.issuedText')}
+          secret={String(issued.token)}
+          size={620}
+          onClose={() => setIssued(undefined)}
+        >
+          <Text size="sm">
+            <Anchor href="/api/docs" target="_blank" inherit>
+              {t('help.api')}
+            </Anchor>
+          </Text>
+        </ShownOnceDialog>
+      )}
+    </>
+  );
+}

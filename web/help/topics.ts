@@ -1,0 +1,186 @@
+import type { ScreenName } from '../../server/contract/screens.ts';
+import { type Text, text } from '../../server/contract/text.ts';
+
+export const BASICS = [
+  text(
+    'Ctrl+K finds a screen, site, lock, person, customer or district from anywhere.',
+    '按 Ctrl+K 可随时搜索页面、站点、电子锁、人员、客户或区域。',
+  ),
+  text(
+    'Each screen that you open gets a tab, which keeps its search, filters and page.',
+    '每个打开的页面都有一个标签页，会保留其搜索、筛选条件和页码。',
+  ),
+  text(
+    'Click a row for its details, and a heading to sort. The address holds the filters, so it can be shared.',
+    '点击行可查看详情，点击表头可排序。地址中包含筛选条件，可直接分享。',
+  ),
+  text(
+    'Screens update by themselves. Times are in your browser’s time zone.',
+    '页面会自动更新，时间按浏览器所在时区显示。',
+  ),
+  text(
+    'You see only the sites and buttons that your role gives you. Your profile says which role that is.',
+    '您只能看到角色授予的站点和按钮，可在个人资料中查看自己的角色。',
+  ),
+];
+
+export const SCREEN_HELP: Record<ScreenName, Text[]> = {
+  real_time_status: [
+    text(
+      'There is a card for each lock. Click a count to see the locks behind it.',
+      '每把锁对应一张卡片，点击顶部的数字可筛选出对应的锁。',
+    ),
+    text(
+      'Unlock asks for a reason, and is done only when the lock reports that its bolt has moved.',
+      '远程开锁需填写原因，电子锁上报锁舌动作后才算成功。',
+    ),
+    text(
+      'An offline lock shows its last known state in grey, and cannot be unlocked remotely.',
+      '离线的锁以灰色显示最后状态，无法远程开锁。',
+    ),
+  ],
+  records_query: [
+    text(
+      'Each opening has one record, from unlock to lock. Nobody can edit or delete it.',
+      '每次开门从开锁到关锁对应一条记录，任何人都不能修改或删除。',
+    ),
+    text(
+      '“Illegal” means that the door opened while locked, or remotely with no command.',
+      '“非法”表示门在未开锁时被打开，或出现了没有对应指令的远程开锁。',
+    ),
+  ],
+  site_administration: [
+    text(
+      'Add a site, then add its locks under Locks.',
+      '请先新增站点，再到电子锁管理中为它添加电子锁。',
+    ),
+    text(
+      'A site’s district and customer decide who can see it.',
+      '站点所属的区域和客户决定了谁能看到它。',
+    ),
+  ],
+  Electronic_lock_management: [
+    text(
+      'A new lock’s secret is shown once. If it is lost, issue another from the lock’s details.',
+      '新增电子锁的密钥只显示一次，遗失后可在详情中重置。',
+    ),
+    text('Deleting a lock keeps its records.', '删除电子锁不会删除它的记录。'),
+  ],
+  Limit_set: [
+    text(
+      'Districts group sites and people. Use + on a row to add one below it.',
+      '区域用于对站点和人员分组，点击行内的 + 可新增下级区域。',
+    ),
+    text(
+      'Moving a district changes at once what its parents’ people can see.',
+      '调整区域的上级后，相关人员的可见范围会立即变化。',
+    ),
+  ],
+  Client_management: [
+    text(
+      'To give a tenant access: add the customer, choose it on its sites, then add an account with the Customer role.',
+      '为租户开通访问：先新增客户，在其站点中选择该客户，再新增一个“客户”角色的账号。',
+    ),
+  ],
+  account_management: [
+    text(
+      'The role says what an account may do. Its district, customer and authorised sites say where.',
+      '角色决定账号能做什么；区域、关联客户和授权站点决定它能看到哪些站点。',
+    ),
+    text(
+      'Disabling an account, resetting its password or suspending its company signs it out at once.',
+      '停用账号、重置密码或暂停所属单位后，该账号会立即退出登录。',
+    ),
+    text(
+      'For a leaver, use “Erase personal data” in the details. Their records stay, under a number.',
+      '人员离职后，可在详情中“清除个人数据”，其记录会以编号形式保留。',
+    ),
+    text(
+      'Give a program an API token, not a person’s password.',
+      '对接其他系统时请使用 API 令牌，不要使用个人密码。',
+    ),
+  ],
+  User_Audit: [
+    text(
+      'Anyone can apply, so check who they are, by phone, before you approve.',
+      '任何人都可以提交申请，通过前请先电话核实身份。',
+    ),
+    text(
+      'Approval creates the account with the role that you choose. Deleting an application erases it.',
+      '通过后将按所选角色创建账号；删除申请会同时清除其中的个人数据。',
+    ),
+  ],
+  role_management: [
+    text(
+      'Tick the menus and buttons that the role has. A change reaches its people at once.',
+      '勾选角色拥有的菜单和按钮，修改会立即对该角色的人员生效。',
+    ),
+    text(
+      '“This district” scopes use each account’s district; “Custom, by site” its authorised sites; “Self only” the sites that it added and what it did itself.',
+      '“本区域”按账号所属区域；“自定义站点”按账号的授权站点；“仅本人”限于本人创建的站点和本人的操作。',
+    ),
+    text(
+      'Only a managing role can manage accounts, and nobody can grant more than they hold.',
+      '只有管理角色可以管理账号，且任何人都不能授予自己没有的权限。',
+    ),
+  ],
+  menu_management: [
+    text(
+      'Catalogs group menus, a menu opens a screen, and a button carries a permission mark.',
+      '目录用于分组，菜单对应页面，按钮对应权限标识。',
+    ),
+    text(
+      'Built-in entries can be renamed, moved, sorted and hidden. Add a menu for a screen with filters set, then tick it in a role.',
+      '内置菜单可改名、移动、排序和隐藏。也可新增带筛选条件的菜单，再在角色中勾选。',
+    ),
+    text(
+      'Hiding a menu takes no permission away. To do that, untick it in the role.',
+      '隐藏菜单不会收回权限；如需收回，请在角色中取消勾选。',
+    ),
+  ],
+  operation_log: [
+    text(
+      'Every change, sign-in and refusal is here. Click an entry for the values before and after.',
+      '所有修改、登录和被拒绝的操作都记录在此，点击可查看修改前后的值。',
+    ),
+    text('Nobody can edit or delete an entry.', '任何人都不能修改或删除日志。'),
+  ],
+  dictionary_management: [
+    text(
+      'Dictionaries fill pickers, such as the door-open reason and the FSU brand. Click a count of entries to edit them.',
+      '字典为开门原因、FSU 品牌等选择框提供选项，点击数据项数量即可编辑。',
+    ),
+  ],
+  data_dictionary: [
+    text(
+      'Records store an entry’s key value and show its label. A deleted entry is no longer offered, and old records keep its label.',
+      '记录中保存键值、显示标签。删除的数据项不再可选，历史记录仍显示其标签。',
+    ),
+  ],
+  system_configuration: [
+    text(
+      'The mail domain is the address at which people reach this appliance. Mailed links lead there.',
+      '邮件域名是用户访问本系统的地址，邮件中的链接都指向它。',
+    ),
+    text(
+      'The country decides how phone and ID numbers are checked. New sites get the time zone.',
+      '国家或地区决定电话和证件号码的校验规则；新增站点默认使用此处的时区。',
+    ),
+  ],
+  Email_configuration: [
+    text(
+      'Mail carries reset links, activation links and the answers to registrations. Save, then send a test.',
+      '邮件用于发送重置链接、激活链接和注册审核结果。请先保存，再发送测试邮件。',
+    ),
+    text(
+      'Many providers want an app password or authorisation code, not the mailbox’s own password.',
+      '许多邮箱服务商要求使用授权码，而不是邮箱登录密码。',
+    ),
+  ],
+  device_diagnostics: [
+    text(
+      'It lists what locks sent that could not be used, and event numbers that have not arrived.',
+      '此处列出电子锁发来的异常报文，以及尚未收到的事件序号。',
+    ),
+  ],
+};

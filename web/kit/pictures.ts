@@ -1,0 +1,64 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import type { ImageField } from '../../server/contract/fields.ts';
+import { IMAGE_MIME, imageFault, imageTypeOf } from '../../server/contract/images.ts';
+import { api } from '../api/index.ts';
+
+const JPEG_QUALITIES = [0.9, 0.8, 0.65, 0.5, 0.3];
+
+/** What is wrong with a file for this field, and whether the browser could make it right. */
+export async function judgePicture(field: ImageField, file: Blob) {
+  const type = imageTypeOf(new Uint8Array(await file.slice(0, 8).arrayBuffer()));
+  const size = await createImageBitmap(file).catch(() => undefined);
+  return {
+    fault: imageFault(field, { type, byteCount: file.size, size }),
+    fixable: size !== undefined,
+  };
+}
+
+/** A photo is cropped to its middle square. A logo, which may be a PNG, is shrunk whole. */
+export async function fitPicture({ sidePx, maxKb, types }: ImageField, file: Blob): Promise<Blob> {
+  const picture = await createImageBitmap(file);
+  const { width, height } = picture;
+  const isLogo = types.includes('png');
+  const scale = sidePx / (isLogo ? Math.max(width, height) : Math.min(width, height));
+  const canvas = new OffscreenCanvas(sidePx, sidePx);
+  const context = canvas.getContext('2d');
+  if (!context) return file;
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(
+    picture,
+    (sidePx - width * scale) / 2,
+    (sidePx - height * scale) / 2,
+    width * scale,
+    height * scale,
+  );
+
+  let fitted = isLogo ? await canvas.convertToBlob({ type: IMAGE_MIME.png }) : undefined;
+  // A JPEG has no transparency, and would show it as black.
+  context.globalCompositeOperation = 'destination-over';
+  context.fillStyle = 'white';
+  context.fillRect(0, 0, sidePx, sidePx);
+  for (const quality of JPEG_QUALITIES) {
+    if (fitted && fitted.size <= maxKb * 1024) break;
+    fitted = await canvas.convertToBlob({ type: IMAGE_MIME.jpg, quality });
+  }
+  return fitted ?? file;
+}
+
+/** The address of a picture that needs the token. `version` is null when there is no picture. */
+export function usePicture(path: string, version: string | null): string | undefined {
+  const { data } = useQuery({
+    queryKey: ['pictures', path, version],
+    queryFn: ({ signal }) => api.file(path, { signal, inline: true }),
+    enabled: version !== null,
+    staleTime: Infinity,
+  });
+  const [address, setAddress] = useState<string>();
+  useEffect(() => {
+    const created = data && URL.createObjectURL(data);
+    setAddress(created);
+    return () => void (created && URL.revokeObjectURL(created));
+  }, [data]);
+  return address;
+}

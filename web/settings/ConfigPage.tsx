@@ -1,0 +1,117 @@
+import { Button, Group, Select, Stack } from '@mantine/core';
+import { useState } from 'react';
+import { countryName } from '../../server/contract/field-messages.ts';
+import { type ConfigView, configFields, logoFields } from '../../server/contract/settings.ts';
+import { api } from '../api/index.ts';
+import { refresh } from '../api/refresh.ts';
+import { useWords } from '../i18n.ts';
+import { FieldInput } from '../kit/FieldInput.tsx';
+import { changesFrom, formValuesOf, useFieldForm } from '../kit/field-form.ts';
+import { PictureInput } from '../kit/PictureInput.tsx';
+import { FormProblem, useSubmit } from '../kit/submit.tsx';
+import { refreshBranding } from '../shell/branding.ts';
+import { toast } from '../shell/messages.ts';
+import { useCan } from '../shell/session.ts';
+import { LoadedSettings, SettingsSection } from './settings-page.tsx';
+
+export default function ConfigPage() {
+  return (
+    <LoadedSettings<ConfigView> path="/sys-config">
+      {(config) => <ConfigForm config={config} />}
+    </LoadedSettings>
+  );
+}
+
+async function modify(values: Record<string, Blob | string>) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(values)) form.set(name, value);
+  const saved = await api.call<ConfigView>('/sys-config/modify', { form, inline: true });
+  refresh('settings');
+  await refreshBranding();
+  return saved;
+}
+
+function ConfigForm({ config }: { config: ConfigView }) {
+  const { t, say, language } = useWords();
+  const can = useCan();
+  const mayEdit = can('settings:edit');
+  const [base, setBase] = useState(config);
+  const form = useFieldForm(configFields, config);
+  // Only what was changed is sent, so that two people saving at once keep each other's changes.
+  const changes = Object.entries(changesFrom(configFields, base, form.values));
+  const { onSubmit, pending, problem } = useSubmit(form, async () => {
+    const saved = await modify(
+      Object.fromEntries(changes.map(([name, value]) => [name, String(value ?? '')])),
+    );
+    setBase(saved);
+    form.setValues(formValuesOf(configFields, saved));
+    toast.success(t('form.saved'));
+  });
+
+  const inputs = (...names: (keyof typeof configFields)[]) =>
+    names.map((name) => (
+      <FieldInput
+        key={name}
+        form={form}
+        name={name}
+        field={configFields[name]}
+        disabled={name === 'publicAddress' ? !can('mail:edit') : !mayEdit}
+      />
+    ));
+  const section = (name: 'enterprise' | 'look' | 'region' | 'signIn' | 'timing') => ({
+    title: t(`config.${name}.title`),
+    text: t(`config.${name}.text`),
+  });
+  const countries = config.countries
+    .map((value) => ({ value, label: countryName(value, language) }))
+    .sort((a, b) => a.label.localeCompare(b.label, language));
+
+  return (
+    <form onSubmit={onSubmit} noValidate>
+      <Stack gap="sm" maw={960}>
+        <SettingsSection {...section('look')}>
+          <div className="wide">
+            <PictureInput
+              field={logoFields.logo}
+              address={config.logo ?? undefined}
+              onChange={
+                mayEdit ? (logo) => modify(logo ? { logo } : { removeLogo: 'true' }) : undefined
+              }
+            />
+          </div>
+          {inputs('titleEn', 'titleZh')}
+        </SettingsSection>
+        <SettingsSection {...section('enterprise')}>
+          {inputs('name', 'number', 'contact', 'phone', 'address', 'remark')}
+        </SettingsSection>
+        <SettingsSection {...section('region')}>
+          <Select
+            label={say(configFields.country.label)}
+            data={countries}
+            searchable
+            allowDeselect={false}
+            disabled={!mayEdit}
+            {...form.getInputProps('country')}
+          />
+          {inputs('timeZone')}
+        </SettingsSection>
+        <SettingsSection {...section('signIn')}>
+          {inputs('publicAddress', 'verification', 'registration')}
+        </SettingsSection>
+        <SettingsSection {...section('timing')}>
+          {inputs('refreshS', 'previewS', 'recordingS')}
+        </SettingsSection>
+        {mayEdit && (
+          <Stack className="settings-foot" gap="xs">
+            <FormProblem problem={problem} />
+            <Group justify="flex-end">
+              <Button type="submit" loading={pending} disabled={changes.length === 0}>
+                {t('common.save')}
+              </Button>
+            </Group>
+          </Stack>
+        )}
+      </Stack>
+    </form>
+  );
+}

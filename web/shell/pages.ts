@@ -1,0 +1,22 @@
+import { type ComponentType, lazy } from 'react';
+import type { ScreenName } from '../../server/contract/screens.ts';
+
+/** Each screen's code is fetched when it is first opened. */
+export const PAGES: Record<ScreenName, ComponentType> = {
+  real_time_status: lazy(() => import('../locks/StatusPage.tsx')),
+  records_query: lazy(() => import('../records/RecordsPage.tsx')),
+  site_administration: lazy(() => import('../sites/SitesPage.tsx')),
+  Electronic_lock_management: lazy(() => import('../locks/LocksPage.tsx')),
+  Limit_set: lazy(() => import('../sites/DistrictsPage.tsx')),
+  Client_management: lazy(() => import('../sites/CustomersPage.tsx')),
+  account_management: lazy(() => import('../accounts/AccountsPage.tsx')),
+  User_Audit: lazy(() => import('../accounts/RegistrationsPage.tsx')),
+  role_management: lazy(() => import('../roles/RolesPage.tsx')),
+  menu_management: lazy(() => import('../roles/MenusPage.tsx')),
+  operation_log: lazy(() => import('../operations/OperationsPage.tsx')),
+  dictionary_management: lazy(() => import('../dictionaries/TypesPage.tsx')),
+  data_dictionary: lazy(() => import('../dictionaries/EntriesPage.tsx')),
+  system_configuration: lazy(() => import('../settings/ConfigPage.tsx')),
+  Email_configuration: lazy(() => import('../settings/MailPage.tsx')),
+  device_diagnostics: lazy(() => import('../diagnostics/DiagnosticsPage.tsx')),
+};
