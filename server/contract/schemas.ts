@@ -53,14 +53,17 @@ function tidyFormatted({ format }: TextField, value: string): string {
     case 'country':
       return value.replace(/\s/g, '').toUpperCase();
     case 'username':
-      // SQL folds the case of ASCII alone, so other letters are folded here.
-      return value.replace(/\P{ASCII}/gu, (letter) => letter.toLowerCase());
+      return foldUsername(value);
     case 'origin':
       return (value.includes('://') ? value : `http://${value}`).replace(/\/+$/, '');
     default:
       return value;
   }
 }
+
+/** SQL ignores the case of ASCII alone, so other letters are stored, and looked for, in lower case. */
+export const foldUsername = (name: string) =>
+  name.replace(/\P{ASCII}/gu, (letter) => letter.toLowerCase());
 
 /** A number without + is read as one of this country. */
 export function isPhoneNumber(value: string, country: string): boolean {

@@ -1,4 +1,5 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
+import { foldUsername } from '../contract/schemas.ts';
 import type { Language } from '../contract/text.ts';
 
 export type Condition = Expression<SqlBool>;
@@ -14,6 +15,8 @@ export const isOneOf = (column: string, values: readonly string[]): Condition =>
 
 export const equalsIgnoringCase = (column: string, value: string): Condition =>
   sql`lower(${sql.ref(column)}) = lower(${value})`;
+
+export const isUsername = (name: string) => equalsIgnoringCase('username', foldUsername(name));
 
 /** 1 or 0, as a stored flag is. */
 export const flagOf = (condition: Expression<unknown>) =>

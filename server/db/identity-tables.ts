@@ -59,6 +59,8 @@ export interface IdentityTables {
     faceVerification: Flag;
     remark: string | null;
     passwordHash: string | null;
+    /** A fast hash of the password, while it is a random one from a reset. */
+    generatedHash: string | null;
     mustChangePassword: Flag;
     /** Sealed by the vault. */
     totpSecret: string | null;

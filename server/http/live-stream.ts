@@ -11,6 +11,8 @@ import { type ChangeSet, RIGHTS } from './change-feed.ts';
 import { type Route, route } from './route.ts';
 
 const MAX_STREAMS = 500;
+/** So that no one account can use them all up. */
+const MAX_STREAMS_EACH = 25;
 /** A client that falls this many events behind is cut off; it reconnects and reads afresh. */
 const MAX_UNSENT = 256;
 /** The first change goes out at once; those that follow within this time go out together. */
@@ -61,7 +63,11 @@ export class LiveStream {
   }
 
   private open(caller: Caller): Response {
-    if (this.subscribers.size >= MAX_STREAMS) throw new ApiError('busy');
+    const theirs = [...this.subscribers].filter(
+      (open) => open.caller.accountId === caller.accountId,
+    );
+    if (this.subscribers.size >= MAX_STREAMS || theirs.length >= MAX_STREAMS_EACH)
+      throw new ApiError('busy');
     let subscriber: Subscriber;
     const body = new ReadableStream<Uint8Array>(
       {

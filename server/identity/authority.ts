@@ -3,13 +3,15 @@ import { ADMINISTRATOR_ROLE } from '../contract/resources/roles.ts';
 import { type Text, text } from '../contract/text.ts';
 import type { Db } from '../db/tables.ts';
 import { ApiError } from '../http/api-error.ts';
-import { marksOf, type Rights, rightsOf } from './rights.ts';
-import { liesWithin } from './scope.ts';
+import { activeAccounts, marksOf, type Rights, rightsOf } from './rights.ts';
+import { isWholeEstate, liesWithin } from './scope.ts';
 
 const OWN_COMPANY_ONLY = text(
   'You manage only the accounts of your own company',
   '您只能管理本单位的账号',
 );
+
+export const ROLE_ABOVE = text('This role has permissions that you lack', '该角色包含您没有的权限');
 
 export const beyondOwnRights = (message: Text, field?: string) =>
   new ApiError('beyond-own-rights', { message, errors: field ? [{ field, message }] : undefined });
@@ -25,10 +27,11 @@ export async function coversRole(db: Db, holder: Rights, roleId: string): Promis
 
 /** In what an account exceeds `manager`, if in anything. */
 async function excessOf(db: Db, accountId: string, manager: Rights) {
+  if (manager.administrator && isWholeEstate(manager.scope)) return undefined;
   const theirs = await rightsOf(db, accountId);
   if ((theirs.administrator && !manager.administrator) || !holdsAll(manager, theirs.marks))
     return 'marks';
-  if (manager.ownCompanyOnly && theirs.companyId !== manager.ownCompanyOnly) return 'company';
+  if (manager.scope.companyId && theirs.companyId !== manager.scope.companyId) return 'company';
   return (await liesWithin(db, theirs.scope, manager.scope)) ? undefined : 'scope';
 }
 
@@ -52,7 +55,7 @@ export async function assertNotRaised(db: Db, manager: Rights, accountId: string
   if (excess === 'company') throw beyondOwnRights(OWN_COMPANY_ONLY, 'companyId');
   throw beyondOwnRights(
     excess === 'marks'
-      ? text('This role has permissions that you lack', '该角色包含您没有的权限')
+      ? ROLE_ABOVE
       : text(
           'This would reach sites beyond your own. Choose a narrower role, or list its authorised sites',
           '这将超出您自己的站点范围，请选择范围更小的角色，或指定授权站点',
@@ -63,16 +66,17 @@ export async function assertNotRaised(db: Db, manager: Rights, accountId: string
 
 /** The people who can sign in and do everything, everywhere. */
 export function fullAdministrators(db: Db) {
-  return db
-    .selectFrom('accounts')
-    .leftJoin('companies', 'companies.id', 'accounts.companyId')
+  return activeAccounts(db)
     .where('roleId', '=', ADMINISTRATOR_ROLE)
     .where('kind', '=', 'person')
-    .where('accounts.status', '=', 'normal')
-    .where('accounts.deletedAt', 'is', null)
     .where('customerId', 'is', null)
-    .where('accounts.id', 'not in', db.selectFrom('account_sites').select('accountId'))
-    .where((eb) => eb.or([eb('companyId', 'is', null), eb('companies.status', '=', 'normal')]));
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb.selectFrom('account_sites').select('siteId').whereRef('accountId', '=', 'accounts.id'),
+        ),
+      ),
+    );
 }
 
 /** After any write that could have removed, demoted, narrowed or suspended one. */

@@ -11,11 +11,6 @@ export interface Rights {
   administrator: boolean;
   marks: readonly Mark[];
   scope: Scope;
-  /**
-   * Set for someone in a company who does not cover the whole estate. They manage only its accounts,
-   * so that a contractor can keep no account that outlasts the company's suspension.
-   */
-  ownCompanyOnly: string | null;
 }
 
 /** Whom a row is read for. */
@@ -32,9 +27,18 @@ export const APPLIANCE: Author = {
   administrator: true,
   marks: MARKS,
   scope: WHOLE_ESTATE,
-  ownCompanyOnly: null,
   language: 'en-US',
 };
+
+/** Those that are not deleted, disabled or suspended. */
+export function activeAccounts(db: Db) {
+  return db
+    .selectFrom('accounts')
+    .leftJoin('companies', 'companies.id', 'accounts.companyId')
+    .where('accounts.status', '=', 'normal')
+    .where('accounts.deletedAt', 'is', null)
+    .where((eb) => eb('companyId', 'is', null).or('companies.status', '=', 'normal'));
+}
 
 /** The menus that a role holds. */
 export function menusOf(db: Db, roleId: string) {
@@ -78,7 +82,5 @@ export async function rightsOf(
     wholeEstate: isWholeEstate(scope),
   };
   const marks = (await marksOf(db, holder.roleId)).filter((mark) => !unmetNeed(mark, standing));
-  const { companyId } = holder;
-  const ownCompanyOnly = standing.wholeEstate ? null : companyId;
-  return { administrator: standing.administrator, marks, scope, companyId, ownCompanyOnly };
+  return { administrator: standing.administrator, marks, scope, companyId: holder.companyId };
 }

@@ -1,5 +1,5 @@
 import { expressionBuilder, sql } from 'kysely';
-import { ALWAYS, allOf, type Condition, isOneOf } from '../db/expressions.ts';
+import { ALWAYS, allOf, type Condition, flagOf, isOneOf } from '../db/expressions.ts';
 import type { DataScope } from '../db/identity-tables.ts';
 import type { Db, Tables } from '../db/tables.ts';
 import { districtAndBelow } from '../sites/district-tree.ts';
@@ -11,9 +11,16 @@ export interface Scope {
   accountId: string;
   /** For the two district kinds. */
   districtIds: string[];
+  /** The account's own district, where what it adds is put unless it says otherwise. */
+  homeDistrictId: string | null;
   customerId: string | null;
   /** Only the sites that are authorised for the account. */
   listedOnly: boolean;
+  /**
+   * Set for someone in a company who does not cover the whole estate. They see and manage only its
+   * accounts, so that a contractor can keep no account that outlasts the company's suspension.
+   */
+  companyId: string | null;
 }
 
 export const WHOLE_ESTATE: Scope = {
@@ -22,11 +29,13 @@ export const WHOLE_ESTATE: Scope = {
   districtIds: [],
   customerId: null,
   listedOnly: false,
+  homeDistrictId: null,
+  companyId: null,
 };
 
 const eb = expressionBuilder<Tables>();
 const byDistrict = ({ kind }: Scope) => kind === 'district' || kind === 'district-and-below';
-const isNarrowed = ({ customerId, listedOnly }: Scope) => customerId !== null || listedOnly;
+export const isNarrowed = ({ customerId, listedOnly }: Scope) => customerId !== null || listedOnly;
 
 export const isWholeEstate = (scope: Scope) => scope.kind === 'all' && !isNarrowed(scope);
 
@@ -35,23 +44,30 @@ interface Holder {
   dataScope: DataScope;
   districtId: string | null;
   customerId: string | null;
+  companyId: string | null;
   customersOnly: number;
   listedSites: number;
 }
 
 /** An account that lacks the district or customer that its role calls for sees nothing. */
 export async function resolveScope(db: Db, holder: Holder): Promise<Scope> {
-  const { accountId, dataScope: kind, districtId, customerId } = holder;
+  const { accountId, dataScope: kind, districtId, customerId, companyId } = holder;
   const listedOnly = kind === 'sites' || holder.listedSites > 0;
-  const scope: Scope = { kind, accountId, districtIds: [], customerId, listedOnly };
+  const scope: Scope = {
+    kind,
+    accountId,
+    districtIds: [],
+    homeDistrictId: districtId,
+    customerId,
+    listedOnly,
+    companyId,
+  };
   if (holder.customersOnly && !customerId) return { ...scope, kind: 'district' };
+  if (isWholeEstate(scope)) return { ...WHOLE_ESTATE, accountId };
   if (!byDistrict(scope) || !districtId) return scope;
   const districtIds = kind === 'district' ? [districtId] : await districtAndBelow(db, districtId);
   return { ...scope, districtIds };
 }
-
-const listedFor = (accountId: string) =>
-  eb.selectFrom('account_sites').select('siteId').where('accountId', '=', accountId);
 
 /** What sites and accounts have in common: a district, a customer and a creator. */
 function placedInScope(scope: Scope, alias: string): Condition[] {
@@ -64,12 +80,20 @@ function placedInScope(scope: Scope, alias: string): Condition[] {
   ];
 }
 
+/** True for a row of `sites`, here called `alias`, that is in scope. */
+export function isSiteInScope(scope: Scope, alias: string): Condition {
+  const conditions = placedInScope(scope, alias);
+  if (scope.listedOnly) {
+    conditions.push(sql`exists (select 1 from account_sites as listed
+      where listed."accountId" = ${scope.accountId} and listed."siteId" = ${sql.ref(`${alias}.id`)})`);
+  }
+  return allOf(conditions);
+}
+
 /** True where `column` holds the id of a site in scope. */
 export function siteInScope(scope: Scope, column: string): Condition {
   if (isWholeEstate(scope)) return ALWAYS;
-  const conditions = placedInScope(scope, 'scoped');
-  if (scope.listedOnly) conditions.push(sql`scoped.id in ${listedFor(scope.accountId)}`);
-  return sql`${sql.ref(column)} in (select scoped.id from sites as scoped where ${allOf(conditions)})`;
+  return sql`${sql.ref(column)} in (select scoped.id from sites as scoped where ${isSiteInScope(scope, 'scoped')})`;
 }
 
 /** For something that a person did at a site. */
@@ -89,7 +113,7 @@ export function ofSiteInScope(
     .selectFrom('sites as held')
     .select(`held.${siteColumn}`)
     .where('held.deletedAt', 'is', null)
-    .where(siteInScope(scope, 'held.id'));
+    .where(isSiteInScope(scope, 'held'));
   return sql`${sql.ref(column)} in ${held}`;
 }
 
@@ -97,21 +121,32 @@ export function ofSiteInScope(
 export function districtInScope(scope: Scope, column: string): Condition {
   if (isWholeEstate(scope)) return ALWAYS;
   if (byDistrict(scope) && !isNarrowed(scope)) return isOneOf(column, scope.districtIds);
-  return ofSiteInScope(scope, column, 'districtId');
+  const ofSites = ofSiteInScope(scope, column, 'districtId');
+  // Or it could put its first site nowhere that its manager sees.
+  return scope.kind === 'self'
+    ? sql`(${ofSites} or ${sql.ref(column)} = ${scope.homeDistrictId})`
+    : ofSites;
 }
 
-/** Oneself, and accounts that are placed as a site in scope would be. */
+/** True for a row of `accounts`: oneself, and those that are placed as a site in scope would be. */
+export function isAccountInScope(scope: Scope, alias: string): Condition {
+  if (isWholeEstate(scope)) return ALWAYS;
+  const column = (name: string) => sql.ref(`${alias}.${name}`);
+  const conditions = placedInScope(scope, alias);
+  if (scope.companyId) conditions.push(sql`${column('companyId')} = ${scope.companyId}`);
+  if (scope.listedOnly) {
+    const theirs = sql`select 1 from account_sites as theirs join sites as site on site.id = theirs."siteId"
+      where theirs."accountId" = ${column('id')}`;
+    const inScope = flagOf(isSiteInScope(scope, 'site'));
+    conditions.push(sql`exists (${theirs}) and not exists (${theirs} and ${inScope} = 0)`);
+  }
+  return sql`(${column('id')} = ${scope.accountId} or ${allOf(conditions)})`;
+}
+
+/** True where `column` holds the id of an account in scope. */
 export function accountInScope(scope: Scope, column: string): Condition {
   if (isWholeEstate(scope)) return ALWAYS;
-  const conditions = placedInScope(scope, 'member');
-  if (scope.listedOnly) {
-    const theirs = sql`select 1 from account_sites as theirs where theirs."accountId" = member.id`;
-    conditions.push(
-      sql`exists (${theirs}) and not exists (${theirs} and not ${siteInScope(scope, 'theirs.siteId')})`,
-    );
-  }
-  return sql`${sql.ref(column)} in (select member.id from accounts as member
-    where member.id = ${scope.accountId} or ${allOf(conditions)})`;
+  return sql`${sql.ref(column)} in (select member.id from accounts as member where ${isAccountInScope(scope, 'member')})`;
 }
 
 /** Whether `inner` reaches nothing beyond `outer`, also as sites and districts are added. */
@@ -119,14 +154,16 @@ export async function liesWithin(db: Db, inner: Scope, outer: Scope): Promise<bo
   if (outer.customerId && inner.customerId !== outer.customerId) return false;
   if (outer.kind === 'all' && !outer.listedOnly) return true;
   if (inner.listedOnly || inner.kind === 'self') {
-    const beyond = await db
-      .selectFrom('sites')
-      .select('id')
-      .where(siteInScope(inner, 'sites.id'))
-      .where((where) => where.not(siteInScope(outer, 'sites.id')))
-      .limit(1)
-      .executeTakeFirst();
-    return !beyond;
+    let theirs = db.selectFrom('sites').select('id').where(isSiteInScope(inner, 'sites'));
+    // Says the same again, so that the search starts from the short list and not from every site.
+    if (inner.listedOnly)
+      theirs = theirs.where(
+        'id',
+        'in',
+        db.selectFrom('account_sites').select('siteId').where('accountId', '=', inner.accountId),
+      );
+    const beyond = theirs.where(flagOf(isSiteInScope(outer, 'sites')), '=', 0);
+    return !(await beyond.limit(1).executeTakeFirst());
   }
   if (outer.listedOnly || !byDistrict(outer) || !byDistrict(inner)) return false;
   if (inner.kind === 'district-and-below' && outer.kind === 'district') return false;

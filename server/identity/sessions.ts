@@ -7,7 +7,7 @@ import type { Tx } from '../db/write-queue.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Actor } from '../journal/entries.ts';
 import { hashSecret } from '../system/secrets.ts';
-import { type Author, rightsOf } from './rights.ts';
+import { type Author, activeAccounts, rightsOf } from './rights.ts';
 
 const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
@@ -106,18 +106,29 @@ export class Sessions {
   async authenticate({ tokenHash, address, language }: Presented): Promise<Caller | undefined> {
     const { reads, clock } = this.core;
     const now = clock.now();
-    const row = await reads
-      .selectFrom('sessions')
-      .innerJoin('accounts', 'accounts.id', 'sessions.accountId')
+    const row = await activeAccounts(reads)
+      .innerJoin('sessions', 'sessions.accountId', 'accounts.id')
       .innerJoin('roles', 'roles.id', 'accounts.roleId')
-      .leftJoin('companies', 'companies.id', 'accounts.companyId')
-      .select(['accountId', 'usedAt', 'endsAt', 'endsWhenIdle', 'kind', 'roleId'])
-      .select(['mustChangePassword', 'requireTotp', 'totpSecret', 'companies.status as company'])
+      .select([
+        'accountId',
+        'usedAt',
+        'endsAt',
+        'endsWhenIdle',
+        'kind',
+        'roleId',
+        'accounts.createdBy',
+      ])
+      .select(['mustChangePassword', 'requireTotp', 'totpSecret'])
       .where('tokenHash', '=', tokenHash)
-      .where('accounts.status', '=', 'normal')
-      .where('accounts.deletedAt', 'is', null)
       .executeTakeFirst();
-    if (!row || row.company === 'suspended' || now >= (row.endsAt ?? Infinity)) return undefined;
+    if (!row || now >= (row.endsAt ?? Infinity)) return undefined;
+    // Its issuer has seen an API token, so it stops when they are stopped.
+    if (row.kind === 'token') {
+      const issuer = activeAccounts(reads)
+        .select('accounts.id')
+        .where('accounts.id', '=', row.createdBy);
+      if (!(await issuer.executeTakeFirst())) return undefined;
+    }
     if (row.endsWhenIdle && now - row.usedAt >= IDLE_LIMIT_MS) return undefined;
     if (now - row.usedAt > USE_NOTED_EVERY_MS) await this.noteUse(tokenHash, now);
 

@@ -2,25 +2,32 @@ import { type Field, type Fields, optionOf } from '../contract/fields.ts';
 import { maskIdNumber } from '../contract/id-number.ts';
 import type { FieldChange } from '../contract/resources/operations.ts';
 import { type Language, type Text, text } from '../contract/text.ts';
+import { isOneOf } from '../db/expressions.ts';
 import type { Db } from '../db/tables.ts';
 import { readDictionaries } from '../dictionaries/index.ts';
 import { APPLIANCE } from '../identity/rights.ts';
+import { WHOLE_ESTATE } from '../identity/scope.ts';
 import type { BeforeAndAfter } from '../journal/entries.ts';
-import { choicesById } from '../resources/choices.ts';
+import { columnOf } from '../resources/columns.ts';
+import { rowsInScope } from '../resources/reading.ts';
 import { type ResourceStore, storeNamed } from '../resources/store.ts';
 
 /** The journal has every id; the log names this many of a list. */
 const MAX_NAMED = 60;
 
-export type StoredChange = FieldChange<Text | string>;
+const PLACES = ['sites', 'districts', 'customers'];
+
+/** `place` is set where the values name a part of the estate. */
+export type StoredChange = FieldChange<Text | string> & { place?: true };
 
 export async function titlesOf(db: Db, store: ResourceStore, ids: string[]): Promise<Text[]> {
-  const read = (language: Language) =>
-    choicesById(db, store, { ...APPLIANCE, language }, ids)
-      .orderBy('id')
-      .execute();
-  const [english, chinese] = [await read('en-US'), await read('zh-CN')];
-  return english.map(({ title }, place) => text(title, chinese[place]?.title ?? title));
+  const title = (language: Language) =>
+    columnOf(store, { ...APPLIANCE, language }, store.resource.titleField);
+  const rows = await rowsInScope(db, store, WHOLE_ESTATE)
+    .select([title('en-US').as('english'), title('zh-CN').as('chinese')])
+    .where(isOneOf(`${store.table}.id`, ids))
+    .execute();
+  return rows.map(({ english, chinese }) => text(String(english ?? ''), String(chinese ?? '')));
 }
 
 /** Each changed field as people read it, with the names that things had at the time. */
@@ -66,7 +73,12 @@ export async function describeChanges(
       before: await words(field, was),
       after: await words(field, is),
     };
-    if (change.before !== null || change.after !== null) changes.push(change);
+    if (change.before !== null || change.after !== null)
+      changes.push(
+        'resource' in field && PLACES.includes(field.resource)
+          ? { ...change, place: true }
+          : change,
+      );
   }
   return changes;
 }

@@ -10,8 +10,11 @@ import { findRow } from '../resources/reading.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { Tally } from '../system/tally.ts';
 
-/** For one account. Nothing is ever removed from the journal, so a runaway script must not fill it. */
-const MAX_PER_MINUTE = 30;
+/**
+ * Nothing is ever removed from the journal, so a runaway script must not fill it. The limit is for
+ * one call of one account, so that harmless refusals cannot crowd out a refused unlock.
+ */
+const MAX_PER_MINUTE = 20;
 
 const CAUSES: Partial<Record<FailureReason, Cause>> = {
   forbidden: 'forbidden',
@@ -46,10 +49,17 @@ export function refusalRecorder(core: Core, stores: readonly ResourceStore[]) {
     const call = `${route.method} /api${route.path}`;
     if (route.method === 'GET' && recent.tryAdd(`${caller.accountId} ${call} ${row?.id}`, 1) > 0)
       return;
-    if (recent.tryAdd(caller.accountId, MAX_PER_MINUTE) > 0) return;
+    const overflows = recent.tryAdd(`${caller.accountId} ${call}`, MAX_PER_MINUTE) > 0;
+    if (overflows && recent.tryAdd(`${caller.accountId} ${call} overflow`, 1) > 0) return;
 
     const action = route.attempt?.action ?? ACTIONS[route.method];
-    const body = { action, cause, call, resource, id: row?.id };
+    const body = {
+      action,
+      cause: overflows ? 'many-refusals' : cause,
+      call,
+      resource,
+      id: row?.id,
+    };
     await core.writes.run((tx) =>
       core.journal.append(tx, [{ type: 'refused', body, actor: caller.actor }]),
     );

@@ -1,16 +1,36 @@
 import { sql } from 'kysely';
+import type { Row } from '../contract/resource.ts';
 import { operations } from '../contract/resources/index.ts';
-import { ALWAYS, type Condition, inLanguage, personName } from '../db/expressions.ts';
+import { type Text, text } from '../contract/text.ts';
+import { ALWAYS, type Condition, inLanguage, NEVER, personName } from '../db/expressions.ts';
+import type { Viewer } from '../identity/rights.ts';
 import { accountInScope, isWholeEstate, type Scope, siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
+import type { StoredChange } from './changes.ts';
 
 /** Entries about sites and accounts in scope, and what one did oneself. */
 function inScope(scope: Scope): Condition {
   if (isWholeEstate(scope)) return ALWAYS;
-  // Not one's own refusals, which name what was out of reach.
-  return sql`(${siteInScope(scope, 'operations.siteId')}
+  // A site's history names its earlier tenants, and one's own refusals what was out of reach.
+  return sql`(${scope.customerId ? NEVER : siteInScope(scope, 'operations.siteId')}
     or ${accountInScope(scope, 'operations.subjectId')}
     or (operations."actorId" = ${scope.accountId} and operations.outcome = 'done'))`;
+}
+
+const NOT_SHOWN = text('(not shown)', '（不予显示）');
+
+/** Sites, districts and customers that someone else chose may lie beyond a scoped reader's scope. */
+function present(row: Row, { scope, language }: Viewer): Row {
+  if (row.changes === null) return row;
+  const seesPlaces = isWholeEstate(scope) || row.actorId === scope.accountId;
+  const stored: StoredChange[] = JSON.parse(String(row.changes));
+  const changes = stored.map(({ field, label, before, after, place }) => {
+    const say = (words: Text | string) => (typeof words === 'string' ? words : words[language]);
+    const value = (words: Text | string | null) =>
+      words && say(place && !seesPlaces ? NOT_SHOWN : words);
+    return { field, label: say(label), before: value(before), after: value(after) };
+  });
+  return { ...row, changes };
 }
 
 export function operationStore(): ResourceStore {
@@ -31,5 +51,6 @@ export function operationStore(): ResourceStore {
     },
     search: ['actorName', 'actorUsername', 'targetName', 'targetUsername', 'address', 'call'],
     inScope,
+    present,
   };
 }

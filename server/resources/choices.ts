@@ -19,7 +19,7 @@ const PARAMETERS = {
 } as const satisfies Fields;
 
 /** The id, title and subtitle of each row, and nothing else. */
-export function asChoices(query: Query, store: ResourceStore, viewer: Viewer) {
+function asChoices(query: Query, store: ResourceStore, viewer: Viewer) {
   const { titleField, subtitleField } = store.resource;
   const column = (property: string) => columnOf(store, viewer, property);
   return query
@@ -33,7 +33,7 @@ export function asChoices(query: Query, store: ResourceStore, viewer: Viewer) {
 }
 
 /** These rows, if they are in scope, deleted or not. */
-export function choicesById(db: Db, store: ResourceStore, viewer: Viewer, ids: string[]) {
+function choicesById(db: Db, store: ResourceStore, viewer: Viewer, ids: string[]) {
   const query = rowsInScope(db, store, viewer.scope).where(isOneOf(`${store.table}.id`, ids));
   return asChoices(query, store, viewer);
 }

@@ -1,7 +1,5 @@
 import { sql } from 'kysely';
 import type { Field } from '../contract/fields.ts';
-import type { FieldChange } from '../contract/resources/operations.ts';
-import type { Text } from '../contract/text.ts';
 import type { Viewer } from '../identity/rights.ts';
 import type { ResourceStore } from './store.ts';
 
@@ -17,21 +15,11 @@ export function columnOf(store: ResourceStore, viewer: Viewer, property: string)
   return sql`${typeof source === 'function' ? source(viewer) : source}`;
 }
 
-export function fromStored({ kind }: Field, value: unknown, { language }: Viewer): unknown {
+export function fromStored({ kind }: Field, value: unknown): unknown {
   if (kind === 'references') return value === null ? [] : String(value).split(',').sort();
   if (value === null) return null;
   if (kind === 'time') return new Date(Number(value)).toISOString();
   if (kind === 'flag') return value === 1;
   if (kind === 'bits') return [...String(value)].map((channel) => channel === '1');
-  if (kind !== 'changes') return value;
-
-  const say = (words: Text | string | null) =>
-    words === null || typeof words === 'string' ? words : words[language];
-  const changes: FieldChange<Text | string>[] = JSON.parse(String(value));
-  return changes.map(({ field, label, before, after }) => ({
-    field,
-    label: say(label),
-    before: say(before),
-    after: say(after),
-  }));
+  return value;
 }

@@ -67,6 +67,15 @@ export async function requireRow(...query: Parameters<typeof findRow>): Promise<
   return row;
 }
 
+/** All of these rows, or the same 404. */
+export async function requireRows(db: Db, store: ResourceStore, viewer: Viewer, ids: string[]) {
+  const stored = await withProperties(visibleRows(db, store, viewer.scope), store, viewer)
+    .where(`${store.table}.id`, 'in', ids)
+    .execute();
+  if (stored.length < new Set(ids).size) throw new ApiError('not-found');
+  return stored.map((row) => toRow(store, viewer, row));
+}
+
 export async function listRows(
   core: Core,
   store: ResourceStore,
@@ -171,6 +180,6 @@ function withProperties(query: Query, store: ResourceStore, viewer: Viewer) {
 function toRow(store: ResourceStore, viewer: Viewer, stored: Record<string, unknown>): Row {
   const row: Row = { ...stored, id: String(stored.id) };
   for (const [name, field] of readFields(store.resource.fields))
-    row[name] = fromStored(field, stored[name], viewer);
-  return row;
+    row[name] = fromStored(field, stored[name]);
+  return store.present?.(row, viewer) ?? row;
 }

@@ -27,6 +27,8 @@ export interface ResourceStore {
   /** The row properties that free search looks in. */
   search: string[];
   inScope(scope: Scope): Condition;
+  /** Finishes a row that has been read, where SQL cannot. */
+  present?(row: Row, viewer: Viewer): Row;
   /** Whether a picker may offer this row to be chosen. */
   offers?(db: Db, viewer: Viewer, id: string): Promise<boolean>;
   rules?: WriteRules;

@@ -12,7 +12,7 @@ import type { Values } from '../http/validate.ts';
 import type { Author } from '../identity/rights.ts';
 import { changedValues } from '../journal/changed-values.ts';
 import { checkReferences, checkUnique } from './checks.ts';
-import { findRow, requireRow } from './reading.ts';
+import { findRow, requireRow, requireRows } from './reading.ts';
 import type { Issued, ResourceStore, Write } from './store.ts';
 
 const LEAVES_SCOPE = text(
@@ -84,8 +84,7 @@ export class ResourceWriter {
   }
 
   async deleteIn(tx: Tx, store: ResourceStore, author: Author, ids: string[]): Promise<Row[]> {
-    const rows: Row[] = [];
-    for (const id of new Set(ids)) rows.push(await requireRow(tx.db, store, author, id));
+    const rows = await requireRows(tx.db, store, author, ids);
     const deletion = (before: Row): Write => ({
       action: 'deleted',
       author,

@@ -3,7 +3,7 @@ import { customers } from '../contract/resources/customers.ts';
 import { text } from '../contract/text.ts';
 import { ALWAYS, type Condition } from '../db/expressions.ts';
 import { peopleCount } from '../identity/accounts/account-store.ts';
-import { isWholeEstate, ofSiteInScope, type Scope, siteInScope } from '../identity/scope.ts';
+import { isSiteInScope, isWholeEstate, ofSiteInScope, type Scope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { countOfUsers, firstUsage, type Usage, usedByAccounts } from '../resources/usage.ts';
 
@@ -27,7 +27,7 @@ export function customerStore(): ResourceStore {
     joins: [],
     columns: {
       siteCount: ({ scope }) =>
-        countOfUsers('sites', 'customerId', 'customers.id', siteInScope(scope, 'used.id')),
+        countOfUsers('sites', 'customerId', 'customers.id', isSiteInScope(scope, 'used')),
       accountCount: peopleCount('customerId', 'customers.id'),
     },
     search: ['name', 'contactName', 'phone'],

@@ -1,7 +1,7 @@
 import { sites } from '../contract/resources/sites.ts';
 import { text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
-import { siteInScope } from '../identity/scope.ts';
+import { isSiteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { countOfUsers } from '../resources/usage.ts';
 import { districtFilter } from './district-tree.ts';
@@ -30,10 +30,16 @@ export function siteStore({ config }: Core): ResourceStore {
       'customerName',
       'fsuBrand',
     ],
-    inScope: (scope) => siteInScope(scope, 'sites.id'),
+    inScope: (scope) => isSiteInScope(scope, 'sites'),
     rules: {
       unique: 'code',
       defaults: { timeZone: () => config.timeZone },
+      async check(_tx, { action, author: { scope }, changes }) {
+        // A site in no district would be out of sight of the district's managers.
+        if (changes.districtId === null && (action === 'created' || scope.kind === 'self'))
+          changes.districtId = scope.homeDistrictId;
+        return undefined;
+      },
       async usedBy(_tx, { name, lockCount }) {
         if (lockCount === 0) return undefined;
         const locks =

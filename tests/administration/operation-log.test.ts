@@ -107,14 +107,22 @@ test('sign-ins and refusals are logged, and mistakes in a form are not', async (
   ]);
 });
 
-test('a runaway script adds at most 30 refusals a minute to the journal', async () => {
-  const { addUser, clock, folder } = await startTestAppliance();
+test('a runaway script cannot fill the journal, nor hide a refused unlock among its refusals', async () => {
+  const { addUser, admin, clock, folder } = await startTestAppliance();
+  const lock = await admin.addLock();
   const user = await addUser({ marks: [] });
+  const logged = () =>
+    journalOf(folder, 'refused').map(({ body }) => `${body.action} ${body.cause}`);
   for (let made = 0; made < 5; made++) await user.send('GET', '/sites');
-  expect(journalOf(folder, 'refused')).toHaveLength(1);
   for (let made = 0; made < 40; made++) await user.send('POST', '/sites', {});
-  expect(journalOf(folder, 'refused')).toHaveLength(30);
+  await user.send('POST', `/locks/${lock.id}/unlock`, { reason: 'Check' });
+  expect(logged()).toEqual([
+    'read forbidden',
+    ...Array(20).fill('created forbidden'),
+    'created many-refusals',
+    'unlock forbidden',
+  ]);
   clock.advance(MINUTE);
   await user.send('POST', '/sites', {});
-  expect(journalOf(folder, 'refused')).toHaveLength(31);
+  expect(logged()).toHaveLength(24);
 });

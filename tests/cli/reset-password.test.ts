@@ -13,14 +13,15 @@ test('reset-password lets a locked-out administrator in while the appliance runs
   const { admin, anonymous, appliance, clock, folder } = await startTestAppliance();
   await enrol(admin, clock, ADMIN_PASSWORD);
   const live = await listenLive(appliance.port, admin.token);
-  const signIn = async (password) =>
-    anonymous.send('POST', '/login', {
-      username: 'admin',
-      password,
+  // A stranger at the administrator's own address has used up all its attempts.
+  const guess = async (username) =>
+    anonymous.outcome('POST', '/login', {
+      username,
+      password: 'a guess',
       ...(await anonymous.verified()),
     });
-  for (let made = 0; made < 5; made++) await signIn('forgotten');
-  expect((await signIn('forgotten')).status).toBe(429);
+  for (let made = 0; made < 30; made++) await guess(`name${made}`);
+  expect(await guess('admin')).toBe('429 throttled');
 
   const { code, stdout } = await runCli(['reset-password', '--data', folder]);
   expect([code, stdout]).toEqual([0, expect.stringContaining('two-step sign-in is off')]);
@@ -28,10 +29,14 @@ test('reset-password lets a locked-out administrator in while the appliance runs
   clock.advance(15 * SECOND);
   await expect.poll(() => live.ended).toBe(true);
 
-  const { token, user } = (await signIn(/Password {2}(\S+)/.exec(stdout)[1])).body.data;
+  const password = /Password {2}(\S+)/.exec(stdout)[1];
+  const { token, user } = await anonymous.post('/login', { username: 'admin', password });
   expect(user).toMatchObject({ mustChangePassword: true, totp: false });
   const recovered = anonymous.withToken(token);
   await recovered.post('/login/editPwd', { pwd: 'new-one', newPwd: 'new-one' });
+  expect(await anonymous.outcome('POST', '/login', { username: 'admin', password })).toBe(
+    '429 throttled',
+  );
   expect(await recovered.list('/operations?action=password-reset')).toMatchObject([
     { targetName: 'admin', call: 'sitewarden reset-password' },
   ]);

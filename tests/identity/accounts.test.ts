@@ -146,11 +146,19 @@ test('erasing a leaver removes them from every file, and keeps the chain, their 
   const theirs = anonymous.from(77);
   await theirs.post('/login/register', {
     ...personal,
+    password: 'first-try',
+    ...(await theirs.verified()),
+  });
+  await admin.post(`/registrations/${(await admin.list('/registrations'))[0].id}/reject`, {
+    note: 'No',
+  });
+  await theirs.post('/login/register', {
+    ...personal,
     password: 'their-own',
     reason: 'Leaver’s reason',
     ...(await theirs.verified()),
   });
-  const [application] = await admin.list('/registrations');
+  const [application] = await admin.list('/registrations?status=pending');
   const { accountId: id } = await admin.post(`/registrations/${application.id}/approve`, {
     roleId: 'role-administrator',
   });
@@ -162,6 +170,9 @@ test('erasing a leaver removes them from every file, and keeps the chain, their 
   await admin.send('POST', `/accounts/${id}/photo`).attach('photo', 'tests/fixtures/700.jpg');
 
   await theirs.outcome('POST', '/login', { username: personal.username, password: 'mistyped' });
+  await anonymous
+    .from(99)
+    .outcome('POST', '/login', { username: personal.username, password: 'a guess' });
   const leaver = await theirs.signIn(personal.username, 'their-own', await theirs.verified());
   const lock = await admin.addLock();
   const device = await plainLock(lock);
@@ -212,6 +223,8 @@ test('erasing a leaver removes them from every file, and keeps the chain, their 
     address: '127.0.0.1',
     changes: expect.arrayContaining([expect.objectContaining({ after: 'Administrator' })]),
   });
+  const guesses = await admin.list('/operations?cause=wrong-password&sort=position');
+  expect(guesses.map(({ address }) => address)).toEqual([null, '127.0.0.99']);
   expect(await admin.outcome('POST', `/accounts/${id}/erase`)).toBe('409 wrong-state');
 });
 

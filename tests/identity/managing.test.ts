@@ -54,6 +54,10 @@ test.each(['/accounts', '/api-tokens'])(
       [{ roleId: await viewer('self') }, '200'],
       [{ roleId: await viewer('all') }, '403 beyond-own-rights roleId'],
       [{ roleId: await viewer('district', ['locks:unlock']) }, '403 beyond-own-rights roleId'],
+      [
+        { roleId: await viewer('all', ['settings:edit']), siteIds: [near.id] },
+        '403 beyond-own-rights roleId',
+      ],
       [{ roleId: 'role-administrator', siteIds: [near.id] }, '403 beyond-own-rights roleId'],
       [{ roleId: await viewer('district'), districtId: south.id }, '422 invalid-fields districtId'],
       [{ roleId: await viewer('sites'), siteIds: [near.id, far.id] }, '422 invalid-fields siteIds'],
@@ -119,7 +123,7 @@ test('a superior in the manager’s own district can be seen and not touched, ev
 });
 
 test('a contractor’s manager can keep no account outside the company', async () => {
-  const { addAccount, admin, create, manager, north, viewer } = await setUp();
+  const { addAccount, addUser, admin, create, manager, north, viewer } = await setUp();
   const [own, rival] = [
     await admin.post('/companies', { name: 'Own' }),
     await admin.post('/companies', { name: 'Rival' }),
@@ -130,11 +134,16 @@ test('a contractor’s manager can keep no account outside the company', async (
 
   expect(await create({ roleId, username: 'hand' })).toBe('200');
   expect(await admin.list('/accounts?username=hand')).toMatchObject([{ companyName: 'Own' }]);
-  expect(await create({ roleId, companyId: rival.id })).toBe('403 beyond-own-rights companyId');
+  expect(await create({ roleId, companyId: rival.id })).toBe('422 invalid-fields companyId');
+  expect(await manager.list('/companies')).toMatchObject([{ name: 'Own' }]);
   expect(await manager.outcome('PATCH', `/accounts/${manager.id}`, { companyId: null })).toBe(
     '403 beyond-own-rights companyId',
   );
-  expect(await manager.outcome('POST', `/user/reset/${other.id}`)).toBe('403 beyond-own-rights');
+  expect(await manager.outcome('POST', `/user/reset/${other.id}`)).toBe('404 not-found');
+  const wide = await addUser({ companyId: own.id });
+  expect(await wide.outcome('PATCH', `/accounts/${wide.id}`, { companyId: null })).toBe(
+    '403 beyond-own-rights companyId',
+  );
 });
 
 test('a role cannot be given a mark that its flag or scope would void', async () => {
@@ -250,4 +259,47 @@ test('two administrators who disable each other at once leave one', async () => 
     other.outcome('PATCH', `/accounts/${id}`, { status: 'disabled' }),
   ]);
   expect(outcomes.filter((outcome) => outcome === '200')).toHaveLength(1);
+});
+
+test('changing someone’s address takes the right to reset their password, since reset links go there', async () => {
+  const { addAccount, addUser } = await startTestAppliance();
+  const { id } = await addAccount({ marks: [] });
+  const editor = await addUser({ marks: ['accounts:edit'] });
+  for (const target of [id, editor.id])
+    expect(
+      await editor.outcome('PATCH', `/accounts/${target}`, { email: 'mine@example.test' }),
+    ).toBe('403 beyond-own-rights email');
+});
+
+test('a site that a self-scoped account adds lands in its district, so it stays its manager’s', async () => {
+  const { addUser, manager, north } = await setUp({
+    marks: [...MANAGING, 'sites:create', 'sites:edit'],
+  });
+  const hand = await addUser({
+    marks: ['sites:create', 'sites:edit'],
+    dataScope: 'self',
+    districtId: north.id,
+  });
+  expect(await hand.list('/districts/choices')).toMatchObject([{ title: 'North' }]);
+  const { id } = await hand.addSite({ code: 'THEIRS' });
+  await hand.patch(`/sites/${id}`, { districtId: null });
+  expect((await manager.read(`/sites/${id}`)).districtName).toBe('North');
+  expect(await manager.outcome('PATCH', `/accounts/${hand.id}`, { status: 'disabled' })).toBe(
+    '200',
+  );
+});
+
+test('an API token stops while its issuer is stopped, so it cannot let them back in', async () => {
+  const { admin, anonymous, manager, north } = await setUp();
+  const { id, token } = await manager.post('/api-tokens', {
+    name: 'Spare key',
+    roleId: manager.roleId,
+    districtId: north.id,
+  });
+  const enable = (caller) =>
+    caller.outcome('PATCH', `/accounts/${manager.id}`, { status: 'normal' });
+  await admin.patch(`/accounts/${manager.id}`, { status: 'disabled' });
+  expect(await enable(anonymous.withToken(token))).toBe('401 session-ended');
+  expect((await admin.read(`/api-tokens/${id}`)).state).toBe('issuer-gone');
+  expect([await enable(admin), await enable(anonymous.withToken(token))]).toEqual(['200', '200']);
 });

@@ -110,7 +110,10 @@ test.each([
     expect(await names('/districts')).toEqual(reachedDistricts);
     expect(await names('/accounts')).toEqual(people);
     expect(await names('/customers')).toEqual(reached.includes('Suburb') ? ['Tenant'] : []);
-    expect(await names('/operations?resource=locks', 'targetName')).toEqual(reachedLocks);
+    // A tenant does not read its sites' history, which names those who had them before.
+    expect(await names('/operations?resource=locks', 'targetName')).toEqual(
+      place(built).customerId ? [] : reachedLocks,
+    );
 
     // Details
     for (const { id, siteId, siteName } of locks) {
@@ -261,4 +264,52 @@ test('the tree calls answer with result_code, take JSON or a form, and can give 
     -101,
     '登录信息已过期，请重新登录',
   ]);
+});
+
+test('a district can be moved only by someone who holds all of it and both its parents', async () => {
+  const box = await startTestAppliance();
+  const { districts, sites } = await estate(box);
+  const { City, Suburb, Far } = districts;
+  const twin = await box.admin.post('/districts', { name: 'Twin', parentId: City.id });
+  const marks = ['districts:view', 'districts:edit'];
+  const bySite = await box.addUser({
+    marks,
+    dataScope: 'sites',
+    siteIds: [sites.City.id, sites.Far.id],
+  });
+  const below = (district) =>
+    box.addUser({ marks, dataScope: 'district-and-below', districtId: district.id });
+  const [ofCity, ofSuburb] = [await below(City), await below(Suburb)];
+  const move = (user, { id }, parentId) => user.outcome('PATCH', `/districts/${id}`, { parentId });
+
+  expect(await move(bySite, Far, City.id)).toBe('403 beyond-own-rights parentId');
+  expect(await move(ofCity, Suburb, null)).toBe('403 beyond-own-rights parentId');
+  const own = await ofSuburb.read(`/districts/${Suburb.id}`);
+  expect(own).toMatchObject({ parentId: null, parentName: null });
+  await ofSuburb.patch(`/districts/${Suburb.id}`, { ...own, name: 'Renamed' });
+  expect((await box.admin.read(`/districts/${Suburb.id}`)).parentId).toBe(City.id);
+  expect(await move(ofCity, Suburb, twin.id)).toBe('200');
+});
+
+test('the log does not name places beyond a scoped reader’s scope', async () => {
+  const box = await startTestAppliance();
+  const { districts, sites } = await estate(box);
+  const reader = await box.addUser({ dataScope: 'district', districtId: districts.Far.id });
+  await box.admin.patch(`/sites/${sites.City.id}`, {
+    districtId: districts.Far.id,
+    location: 'Moved',
+  });
+  const [{ changes }] = await reader.list(`/operations?targetId=${sites.City.id}`);
+  expect(changes.map(({ before, after }) => [before, after])).toEqual([
+    ['(not shown)', '(not shown)'],
+    [null, 'Moved'],
+  ]);
+});
+
+test('one account cannot take every live stream', async () => {
+  const { addUser, admin, appliance } = await startTestAppliance();
+  const user = await addUser({ marks: [] });
+  await Promise.all(Array.from({ length: 25 }, () => listenLive(appliance.port, user.token)));
+  expect(await user.outcome('GET', '/live')).toBe('429 busy');
+  expect((await listenLive(appliance.port, admin.token)).ready).toBe(true);
 });

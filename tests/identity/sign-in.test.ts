@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ADMIN_PASSWORD } from '../support/api.ts';
+import { ADMIN_PASSWORD, USER_PASSWORD } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { runSql } from '../support/folders.ts';
 import { HOUR } from '../support/manual-clock.ts';
@@ -120,4 +120,13 @@ test('a remembered session outlasts idleness, for 30 days', async () => {
   expect(await remembered.outcome('GET', '/sites')).toBe('200');
   clock.jump(1);
   expect(await remembered.outcome('GET', '/sites')).toBe('401 session-ended');
+});
+
+test('a user name signs in whatever its case, in any alphabet', async () => {
+  const { addAccount, anonymous } = await startTestAppliance();
+  await addAccount({ username: 'Émile.Иван', roleId: 'role-operator' });
+  for (const username of ['Émile.Иван', 'éMILE.иВАН'])
+    expect(await anonymous.outcome('POST', '/login', { username, password: USER_PASSWORD })).toBe(
+      '200',
+    );
 });

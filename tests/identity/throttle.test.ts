@@ -139,6 +139,16 @@ test('a signed-in screen cannot be used to guess its own password', async () => 
   expect(await change(ADMIN_PASSWORD)).toBe('429 throttled');
 });
 
+test('a browser’s proof ends with the password that it knew', async () => {
+  const { admin, anonymous } = await startTestAppliance();
+  const old = await anonymous.post('/login', { username: 'admin', ...RIGHT });
+  const renewed = await admin.post('/login/editPwd', { pwd: ADMIN_PASSWORD, newPwd: 'another' });
+  await statuses(5, anonymous);
+  const signIn = ({ device }) =>
+    anonymous.outcome('POST', '/login', { username: 'admin', password: 'another', device });
+  expect([await signIn(old), await signIn(renewed)]).toEqual(['429 throttled', '200']);
+});
+
 test('an IPv6 subscriber counts as one sender', () => {
   const senders = [
     '2001:db8::1',

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Row } from '../../server/contract/resource.ts';
 import { apiTokens } from '../../server/contract/resources/api-tokens.ts';
 import { useWords } from '../i18n.ts';
-import { FieldValue, Status } from '../kit/FieldValue.tsx';
+import { FieldValue } from '../kit/FieldValue.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { ScreenButton } from '../kit/ScreenLink.tsx';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
@@ -11,12 +11,12 @@ import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
 export function TokenList() {
   const { t } = useWords();
   const [issued, setIssued] = useState<Row>();
-  const expiry = (token: Row) => {
-    if (!token.expiresAt) return t('tokens.never');
-    if (Date.parse(String(token.expiresAt)) <= Date.now())
-      return <Status tone="warning">{t('tokens.expired')}</Status>;
-    return <FieldValue resource={apiTokens} name="expiresAt" row={token} />;
-  };
+  const expiry = (token: Row) =>
+    token.expiresAt ? (
+      <FieldValue resource={apiTokens} name="expiresAt" row={token} />
+    ) : (
+      t('tokens.never')
+    );
   return (
     <>
       <ResourceScreen

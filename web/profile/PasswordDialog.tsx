@@ -6,7 +6,7 @@ import { Dialog, DialogFoot } from '../kit/Dialog.tsx';
 import { FieldInput } from '../kit/FieldInput.tsx';
 import { useFieldForm } from '../kit/field-form.ts';
 import { useSubmit } from '../kit/submit.tsx';
-import { refreshUser, signOut } from '../shell/account.ts';
+import { keepDeviceProof, refreshUser, signOut } from '../shell/account.ts';
 import { toast } from '../shell/messages.ts';
 
 /** The forced first change cannot be dismissed, and does not ask for the password just typed. */
@@ -20,11 +20,11 @@ export default function PasswordDialog({
   const { t } = useWords();
   const form = useFieldForm(forced ? { newPwd: fields.newPwd } : fields);
   const { onSubmit, pending, problem } = useSubmit(form, async ({ pwd, newPwd }) => {
-    await api.call('/login/editPwd', {
+    const { device } = await api.call<{ device: string }>('/login/editPwd', {
       json: { pwd: forced ? newPwd : pwd, newPwd },
       inline: true,
     });
-    await refreshUser();
+    keepDeviceProof((await refreshUser()).user.username, device);
     toast.success(t('password.changed'));
     onClose();
   });

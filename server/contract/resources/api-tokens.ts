@@ -9,7 +9,7 @@ export const apiTokens = defineResource({
   titleField: 'name',
   sort: '-createdAt',
   marks: { view: ['api-tokens:view'], create: 'api-tokens:create', delete: 'api-tokens:delete' },
-  columns: ['name', 'roleId', 'companyId', 'issuerName', 'createdAt', 'usedAt', 'expiresAt'],
+  columns: ['name', 'roleId', 'state', 'issuerName', 'usedAt', 'expiresAt'],
   fields: {
     name: {
       kind: 'text',
@@ -28,6 +28,19 @@ export const apiTokens = defineResource({
     },
     ...grantFields,
     remark: common.remark,
+    state: {
+      kind: 'choice',
+      label: text('Status', '状态'),
+      options: {
+        working: { label: text('Working', '有效'), tone: 'good' },
+        expired: { label: text('Expired', '已过期'), tone: 'neutral' },
+        suspended: { label: text('Company suspended', '所属单位已暂停'), tone: 'warning' },
+        'issuer-gone': {
+          label: text('Stopped with its issuer', '已随签发人停用'),
+          tone: 'warning',
+        },
+      },
+    },
     issuerName: { kind: 'text', label: text('Issued by', '签发人') },
     createdAt: common.createdAt,
     usedAt: { kind: 'time', label: text('Last used', '最近使用') },

@@ -37,6 +37,10 @@ const CAUSES = {
   'not-found': text('Out of scope, or no longer there', '超出范围或已不存在'),
   'last-administrator': text('It is the last administrator', '是最后一名管理员'),
   'device-offline': text('The device is offline', '设备已离线'),
+  'many-refusals': text(
+    'Refused many more times; not all are logged',
+    '多次被拒绝，其余未逐条记录',
+  ),
   'mail-failed': text('The mail server did not take it', '邮件服务器未接收'),
 };
 

@@ -69,6 +69,7 @@ async function accounts(db: Schema) {
     faceVerification: ['integer', 'flag'],
     remark: ['text', 'optional'],
     passwordHash: ['text', 'optional'],
+    generatedHash: ['text', 'optional'],
     mustChangePassword: ['integer', 'flag'],
     totpSecret: ['text', 'optional'],
     totpStep: ['bigint', 'optional'],

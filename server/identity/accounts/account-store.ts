@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { isDocumentNumber, isResidentId, maskIdNumber } from '../../contract/id-number.ts';
 import { accounts, formerAccounts } from '../../contract/resources/accounts.ts';
+import { ADMINISTRATOR_ROLE } from '../../contract/resources/roles.ts';
 import { text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
 import { allOf, flagOf, personName } from '../../db/expressions.ts';
@@ -8,10 +9,10 @@ import type { Db } from '../../db/tables.ts';
 import { invalidField } from '../../http/api-error.ts';
 import type { Issued, ResourceStore, Write } from '../../resources/store.ts';
 import { countOfUsers } from '../../resources/usage.ts';
-import { assertAdministratorRemains } from '../authority.ts';
+import { assertAdministratorRemains, beyondOwnRights } from '../authority.ts';
 import { type Passwords, randomPassword } from '../passwords.ts';
 import type { Viewer } from '../rights.ts';
-import { accountInScope } from '../scope.ts';
+import { isAccountInScope } from '../scope.ts';
 import { afterGrant, checkGrant, grantStore } from './grant.ts';
 
 /** A column: how many people in the viewer's scope have `target` in `column`. */
@@ -22,7 +23,7 @@ export const peopleCount =
       'accounts',
       column,
       target,
-      allOf([sql`used.kind = 'person'`, accountInScope(scope, 'used.id')]),
+      allOf([sql`used.kind = 'person'`, isAccountInScope(scope, 'used')]),
     );
 
 export const newPerson = (passwordHash: string, mustChangePassword: boolean): Issued => ({
@@ -36,6 +37,11 @@ const NOT_RESIDENT_ID = text(
 const NOT_DOCUMENT_NUMBER = text(
   'An ID number has at least 5 characters: letters, digits and - . / ( )',
   '证件号码至少 5 位，只能包含字母、数字和 - . / ( )',
+);
+
+const ADDRESS_NEEDS_RESET = text(
+  'Reset links go to this address, so changing it takes the right to reset passwords. Its owner can change it in their profile',
+  '重置链接会发往该邮箱，因此修改邮箱需要重置密码的权限；本人也可在个人资料中修改',
 );
 
 async function checkIdNumber(db: Db, country: string, { id, before, changes }: Write) {
@@ -81,6 +87,8 @@ export function accountStore(core: Core, passwords: Passwords): ResourceStore {
         await checkGrant(tx.db, write);
         await checkIdNumber(tx.db, core.config.current.country, write);
         const { idNumber, email } = write.changes;
+        if (write.before && email && !write.author.marks.includes('accounts:reset'))
+          throw beyondOwnRights(ADDRESS_NEEDS_RESET, 'email');
         return {
           ...(idNumber !== undefined && {
             idNumberMasked: idNumber && maskIdNumber(String(idNumber)),
@@ -91,7 +99,7 @@ export function accountStore(core: Core, passwords: Passwords): ResourceStore {
       async written(tx, write) {
         await afterGrant(core, tx, write);
         if (write.action === 'created') return;
-        await assertAdministratorRemains(tx.db);
+        if (write.before?.roleId === ADMINISTRATOR_ROLE) await assertAdministratorRemains(tx.db);
         if (write.action === 'deleted' || 'email' in write.changes || 'status' in write.changes)
           await tx.db.deleteFrom('mail_links').where('accountId', '=', write.id).execute();
       },

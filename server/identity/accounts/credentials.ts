@@ -4,6 +4,7 @@ import { bit } from '../../db/column-types.ts';
 import type { Tables } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import type { AccountEvent, Actor } from '../../journal/entries.ts';
+import { hashSecret } from '../../system/secrets.ts';
 import { endSessions } from '../sessions.ts';
 
 /** Who did it, and by which call or command where that is worth telling. */
@@ -36,15 +37,18 @@ interface NewPassword extends Doer {
   event: 'password-changed' | 'password-reset';
   /** Someone else has seen it, so it must be changed at the next sign-in. */
   provisional?: true;
+  /** The password itself, if it is a random one. */
+  generated?: string;
   /** The token hash of the one session that goes on. */
   keepSession?: string;
 }
 
 /** Ends the account's sessions and its reset links. */
 export async function setPassword(core: Core, tx: Tx, accountId: string, change: NewPassword) {
-  const { passwordHash, event, provisional, keepSession } = change;
+  const { passwordHash, event, provisional, generated, keepSession } = change;
   await changeAccount(core, tx, accountId, event, change, {
     passwordHash,
+    generatedHash: generated ? hashSecret(generated) : null,
     mustChangePassword: bit(provisional),
   });
   await endSessions(core, tx, [accountId], keepSession);

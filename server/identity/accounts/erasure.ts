@@ -1,8 +1,7 @@
 import { text } from '../../contract/text.ts';
-import type { Core } from '../../core.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
-import { entriesConcerning, forget } from '../../operations/forgetting.ts';
+import { dropOldVersions, entriesConcerning, forget } from '../../operations/forgetting.ts';
 import { findRow, requireRow } from '../../resources/reading.ts';
 import { writeImage } from '../../system/images.ts';
 import { assertManages } from '../authority.ts';
@@ -13,7 +12,6 @@ import { changeAccount } from './credentials.ts';
 
 /** Log entries to a transaction, so that years of them delay no door. */
 const SLICE = 50;
-const RETRY_MS = 5000;
 
 const ERASED_COLUMNS = {
   username: null,
@@ -23,6 +21,7 @@ const ERASED_COLUMNS = {
   idNumberMasked: null,
   remark: null,
   passwordHash: null,
+  generatedHash: null,
   totpSecret: null,
   photoAt: null,
 };
@@ -64,20 +63,19 @@ export async function eraseAccount({ core, writer, stores }: Parts, caller: Call
   await dropOldVersions(core);
 }
 
+/** The one that became the account, and any other in the same name with a detail in common. */
 async function registrationsOf(tx: Tx, accountId: string) {
   const rows = await tx.db
     .selectFrom('registrations')
-    .select('id')
-    .where('accountId', '=', accountId)
+    .innerJoin('accounts', (join) => join.on('accounts.id', '=', accountId))
+    .select('registrations.id')
+    .where((eb) => {
+      const same = (column: 'name' | 'username' | 'phone' | 'email') =>
+        eb(`registrations.${column}`, '=', eb.ref(`accounts.${column}`));
+      return eb('accountId', '=', accountId).or(
+        same('name').and(eb.or([same('username'), same('phone'), same('email')])),
+      );
+    })
     .execute();
   return rows.map(({ id }) => id);
-}
-
-async function dropOldVersions(core: Core) {
-  if (await core.writes.dropOldVersions()) return;
-  core.clock.after(RETRY_MS, () =>
-    dropOldVersions(core).catch((err) =>
-      core.log.error({ err }, 'could not empty the database’s log'),
-    ),
-  );
 }

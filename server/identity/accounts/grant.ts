@@ -7,8 +7,14 @@ import type { Tx } from '../../db/write-queue.ts';
 import { invalidField } from '../../http/api-error.ts';
 import type { ResourceStore, Write } from '../../resources/store.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
-import { assertManages, assertNotRaised } from '../authority.ts';
-import { accountInScope } from '../scope.ts';
+import {
+  assertManages,
+  assertNotRaised,
+  beyondOwnRights,
+  coversRole,
+  ROLE_ABOVE,
+} from '../authority.ts';
+import { isAccountInScope } from '../scope.ts';
 import { endSessions } from '../sessions.ts';
 
 /** What the stores of people and of API tokens share: both are accounts with a role and a scope. */
@@ -29,13 +35,21 @@ export function grantStore(kind: Tables['accounts']['kind']) {
     },
     links: { siteIds: { table: 'account_sites', own: 'accountId', other: 'siteId' } },
     filters: districtFilter('accounts.districtId'),
-    inScope: (scope) => allOf([sql`accounts.kind = ${kind}`, accountInScope(scope, 'accounts.id')]),
+    inScope: (scope) => allOf([sql`accounts.kind = ${kind}`, isAccountInScope(scope, 'accounts')]),
   } satisfies Omit<ResourceStore, 'resource' | 'search'>;
 }
 
 export async function checkGrant(db: Db, { action, author, id, before, changes }: Write) {
   if (before) await assertManages(db, author, id);
-  if (action === 'created') changes.companyId ??= author.ownCompanyOnly;
+  if (action === 'created') changes.companyId ??= author.scope.companyId;
+  if (id === author.actor?.accountId && 'companyId' in changes && !author.administrator)
+    throw beyondOwnRights(
+      text('You cannot change your own company', '您不能修改自己的所属单位'),
+      'companyId',
+    );
+  // Also its marks that would not count yet, because a wider scope would wake them.
+  if (changes.roleId && !(await coversRole(db, author, String(changes.roleId))))
+    throw beyondOwnRights(ROLE_ABOVE, 'roleId');
   if (!['roleId', 'districtId', 'customerId'].some((name) => name in changes)) return;
 
   const { roleId, districtId, customerId } = { ...before, ...changes };

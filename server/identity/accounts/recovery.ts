@@ -1,5 +1,5 @@
 import type { Core } from '../../core.ts';
-import { equalsIgnoringCase } from '../../db/expressions.ts';
+import { isUsername } from '../../db/expressions.ts';
 import { Fatal } from '../../system/fatal.ts';
 import { fullAdministrators } from '../authority.ts';
 import { Passwords, randomPassword } from '../passwords.ts';
@@ -22,7 +22,7 @@ export async function recoverAccount(core: Core, username: string) {
         'accounts.status',
         'companies.status as company',
       ])
-      .where(equalsIgnoringCase('username', username))
+      .where(isUsername(username))
       .where('accounts.deletedAt', 'is', null)
       .executeTakeFirst();
     if (!account) {
@@ -31,7 +31,7 @@ export async function recoverAccount(core: Core, username: string) {
       throw new Fatal(`there is no account called ${username}; the administrators are: ${names}`);
     }
     const change = { passwordHash, event: 'password-reset', provisional: true } as const;
-    await setPassword(core, tx, account.id, { ...change, ...BY_COMMAND });
+    await setPassword(core, tx, account.id, { ...change, generated: password, ...BY_COMMAND });
     const hadTotp = account.totpSecret !== null;
     if (hadTotp) await turnOffTotp(core, tx, account.id, BY_COMMAND);
     const barred = account.status === 'disabled' || account.company === 'suspended';

@@ -56,7 +56,11 @@ export function accountRoutes(parts: Parts): Route[] {
         await writes.run(async (tx) => {
           await managedOther(tx.db, caller, id);
           const change = { passwordHash, event: 'password-reset', provisional: true } as const;
-          await setPassword(core, tx, id, { ...change, actor: caller.actor });
+          await setPassword(core, tx, id, {
+            ...change,
+            generated: body.password ? undefined : password,
+            actor: caller.actor,
+          });
         });
         return { password: body.password ? null : password };
       },

@@ -21,10 +21,15 @@ export function tokenStore(core: Core): ResourceStore {
       ...base.joins,
       ['sessions', 'sessions.accountId', 'accounts.id'],
       ['accounts as issuer', 'issuer.id', 'accounts.createdBy'],
+      ['companies as employer', 'employer.id', 'issuer.companyId'],
     ],
     columns: {
       ...base.columns,
       issuerName: personName('issuer'),
+      state: () => sql`case when sessions."endsAt" <= ${core.clock.now()} then 'expired'
+        when companies.status = 'suspended' then 'suspended'
+        when issuer."deletedAt" is not null or issuer.status = 'disabled' or employer.status = 'suspended'
+        then 'issuer-gone' else 'working' end`,
       usedAt: sql`nullif(sessions."usedAt", 0)`,
       expiresAt: sql`accounts."createdAt" + accounts."lifeDays" * ${sql.lit(DAY_MS)}`,
     },

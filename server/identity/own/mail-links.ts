@@ -1,6 +1,6 @@
 import { RESEND_COOLDOWN_S } from '../../contract/session.ts';
 import { type Language, text } from '../../contract/text.ts';
-import { equalsIgnoringCase } from '../../db/expressions.ts';
+import { equalsIgnoringCase, isUsername } from '../../db/expressions.ts';
 import type { Db, Tables } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
@@ -63,9 +63,7 @@ export class MailLinks {
       core.reads
         .selectFrom('accounts')
         .select(['id', 'username', 'email'])
-        .where((eb) =>
-          eb.or([equalsIgnoringCase('username', name), equalsIgnoringCase('email', name)]),
-        )
+        .where((eb) => eb.or([isUsername(name), equalsIgnoringCase('email', name)]))
         .where('status', '=', 'normal')
         .where('deletedAt', 'is', null)
         .limit(MAX_ACCOUNTS),
@@ -111,7 +109,7 @@ export class MailLinks {
       await setPassword(core, tx, accountId, { passwordHash, event: 'password-reset', ...doer });
       if (!emailActivated)
         await changeAccount(core, tx, accountId, 'email-activated', doer, { emailActivated: 1 });
-      return { username, device: await issueDeviceProof(tx, accountId) };
+      return { username, device: await issueDeviceProof(tx, { id: accountId, passwordHash }) };
     });
   }
 

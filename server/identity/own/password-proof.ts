@@ -34,6 +34,16 @@ export class PasswordProof {
       if (waitMs > 0) throw throttled(waitMs);
       if (await this.matches(caller, password)) return this.failures.clear(key);
       this.failures.add(key);
+      const { writes, journal } = this.parts.core;
+      const body = {
+        action: 'updated',
+        cause: 'wrong-password',
+        resource: 'accounts',
+        id: key,
+      } as const;
+      await writes.run((tx) =>
+        journal.append(tx, [{ type: 'refused', body, actor: caller.actor }]),
+      );
       throw invalidField('pwd', text('The current password is wrong', '当前密码错误'));
     });
   }

@@ -8,6 +8,7 @@ import { setPassword } from '../accounts/credentials.ts';
 import type { Parts } from '../parts.ts';
 import { navigationOf } from '../roles/navigation.ts';
 import { assertSessionLasts, type Caller } from '../sessions.ts';
+import { issueDeviceProof } from '../sign-in/device-proof.ts';
 import type { PasswordProof } from './password-proof.ts';
 
 /** What everyone may do with their own account. */
@@ -69,7 +70,7 @@ export function ownRoutes(
             text('The new password must differ from the old one', '新密码不能与原密码相同'),
           );
         const passwordHash = await passwords.hash(newPwd, { urgent: true });
-        await writes.run(async (tx) => {
+        return writes.run(async (tx) => {
           await assertSessionLasts(tx.db, caller);
           const { accountId, actor, tokenHash: keepSession } = caller;
           await setPassword(core, tx, accountId, {
@@ -78,6 +79,7 @@ export function ownRoutes(
             actor,
             keepSession,
           });
+          return { device: await issueDeviceProof(tx, { id: accountId, passwordHash }) };
         });
       },
     }),
@@ -96,7 +98,9 @@ export function ownRoutes(
           await proof.demand(caller, pwd ?? null);
         await writes.run(async (tx) => {
           await assertSessionLasts(tx.db, caller);
-          await writer.updateIn(tx, stores.accounts, caller, caller.accountId, given);
+          // The password stands in for the mark that a change of address takes.
+          const owner = { ...caller, marks: [...caller.marks, 'accounts:reset' as const] };
+          await writer.updateIn(tx, stores.accounts, owner, caller.accountId, given);
         });
         return describe(caller);
       },

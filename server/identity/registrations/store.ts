@@ -3,7 +3,7 @@ import { registrations } from '../../contract/resources/registrations.ts';
 import type { Core } from '../../core.ts';
 import { ALWAYS, flagOf, isOneOf, NEVER, personName } from '../../db/expressions.ts';
 import type { Tx } from '../../db/write-queue.ts';
-import { entriesConcerning, forget } from '../../operations/forgetting.ts';
+import { dropOldVersions, entriesConcerning, forget } from '../../operations/forgetting.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { isWholeEstate } from '../scope.ts';
 
@@ -45,6 +45,7 @@ export function registrationStore(core: Core): ResourceStore {
         if (action !== 'deleted') return;
         await blankRegistrations(core, tx, [id]);
         await forget(tx, [id], await entriesConcerning(tx.db, [id]).execute());
+        tx.afterCommit(() => dropOldVersions(core));
       },
     },
   };

@@ -5,22 +5,25 @@ import { hashSecret, newSecret, secretMatches } from '../../system/secrets.ts';
 import { readSetting, settingOr } from '../../system/settings.ts';
 
 /*
- * Proof that a browser has signed in to an account before. It grants nothing but a throttle that
- * strangers cannot reach. All of an account's browsers share it, so none can stock up on guesses.
+ * Proof that a browser has known an account's present password. It grants nothing but a throttle
+ * that strangers cannot reach.
  */
 
-const proofFor = (key: string, accountId: string) =>
-  createHmac('sha256', key).update(accountId).digest('base64url');
-
-export async function issueDeviceProof(tx: Tx, accountId: string): Promise<string> {
-  return proofFor(await settingOr(tx, 'deviceProofKey', newSecret()), accountId);
+interface Owner {
+  id: string;
+  passwordHash: string | null;
 }
 
-/** Does the same work whether or not there is an account, so that its time tells nothing. */
-export async function provesDevice(db: Db, accountId: string | undefined, proof: string | null) {
+const proofFor = (key: string, owner: Owner | undefined) =>
+  createHmac('sha256', key).update(`${owner?.id} ${owner?.passwordHash}`).digest('base64url');
+
+export async function issueDeviceProof(tx: Tx, owner: Owner): Promise<string> {
+  return proofFor(await settingOr(tx, 'deviceProofKey', newSecret()), owner);
+}
+
+/** Does the same work whether or not there is an owner, so that its time tells nothing. */
+export async function provesDevice(db: Db, owner: Owner | undefined, proof: string | null) {
   const key = await readSetting(db, 'deviceProofKey');
   if (!key || !proof) return false;
-  return (
-    secretMatches(proof, hashSecret(proofFor(key, accountId ?? ''))) && accountId !== undefined
-  );
+  return secretMatches(proof, hashSecret(proofFor(key, owner))) && owner !== undefined;
 }

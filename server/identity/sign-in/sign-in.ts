@@ -1,12 +1,13 @@
 import type { ValuesOf } from '../../contract/fields.ts';
 import type { Cause } from '../../contract/resources/operations.ts';
+import { foldUsername } from '../../contract/schemas.ts';
 import type { signInFields } from '../../contract/session.ts';
-import { equalsIgnoringCase } from '../../db/expressions.ts';
+import { isUsername } from '../../db/expressions.ts';
 import type { Db } from '../../db/tables.ts';
 import { ApiError, throttled } from '../../http/api-error.ts';
 import { Expiring } from '../../system/expiring.ts';
 import { Lanes } from '../../system/lanes.ts';
-import { hashSecret } from '../../system/secrets.ts';
+import { hashSecret, secretMatches } from '../../system/secrets.ts';
 import { senderOf, Tally } from '../../system/tally.ts';
 import type { Totp } from '../own/totp.ts';
 import type { Parts } from '../parts.ts';
@@ -33,6 +34,7 @@ const people = (db: Db) =>
     .select([
       'accounts.id',
       'passwordHash',
+      'generatedHash',
       'totpSecret',
       'accounts.status',
       'companies.status as company',
@@ -67,18 +69,18 @@ export class SignIn {
   async withPassword(credentials: Credentials, address: string) {
     const { reads } = this.parts.core;
     const { username, remember } = credentials;
-    const account = await people(reads)
-      .where(equalsIgnoringCase('username', username))
-      .executeTakeFirst();
+    const account = await people(reads).where(isUsername(username)).executeTakeFirst();
     const attempt: Attempt = {
       // With the hash in it, a new password starts with no failures, even one set by another process.
-      account: hashSecret(`${username.toLowerCase()} ${account?.passwordHash}`),
+      account: hashSecret(`${foldUsername(username).toLowerCase()} ${account?.passwordHash}`),
       sender: senderOf(address),
-      proven: await provesDevice(reads, account?.id, credentials.device),
+      proven: await provesDevice(reads, account, credentials.device),
     };
     // One at a time, or a burst would be past the throttle before its first failure counted.
     const lane = attempt.proven ? attempt.account : attempt.sender;
-    await this.lanes.run(lane, () => this.checkPassword(credentials, account, attempt, address));
+    // A generated password is beyond guessing, so it gets past any throttle: recovery must work.
+    if (!secretMatches(credentials.password, account?.generatedHash ?? ''))
+      await this.lanes.run(lane, () => this.checkPassword(credentials, account, attempt, address));
     if (!account) throw new ApiError('bad-credentials');
 
     const bar = barOn(account);
@@ -153,10 +155,10 @@ export class SignIn {
     return this.parts.core.writes.run(async (tx) => {
       // The account may have been changed while its password or code was being checked.
       const account = await people(tx.db).where('accounts.id', '=', accountId).executeTakeFirst();
-      if (account?.passwordHash !== passwordHash || barOn(account))
+      if (!account || account.passwordHash !== passwordHash || barOn(account))
         throw new ApiError('bad-credentials');
       const token = await this.parts.sessions.open(tx, { accountId, address }, remember);
-      return { token, device: await issueDeviceProof(tx, accountId) };
+      return { token, device: await issueDeviceProof(tx, account) };
     });
   }
 }
