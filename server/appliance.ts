@@ -61,7 +61,7 @@ export interface ApplianceOptions {
 
 export type Appliance = Awaited<ReturnType<typeof assemble>> & { stop(): Promise<void> };
 
-const SEARCHED = ['sites', 'locks', 'accounts', 'customers', 'districts'];
+const SEARCHED = ['sites', 'locks', 'accounts', 'companies', 'customers', 'districts'];
 
 type OnStop = (step: () => unknown) => void;
 

@@ -49,8 +49,11 @@ export const FAILURES = {
   'company-suspended': refusedSignIn(
     text(
       'Your company’s access is suspended. Ask an administrator',
-      '您所属单位的访问已暂停，请联系管理员',
+      '您所属单位的访问已冻结，请联系管理员',
     ),
+  ),
+  'registration-pending': refusedSignIn(
+    text('Your registration is still waiting for review', '您的注册申请正在等待审核'),
   ),
   forbidden: denied(text('You have no permission', '您没有权限')),
   'password-change-required': denied(

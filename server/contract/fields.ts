@@ -78,6 +78,8 @@ export interface ReferenceField extends Common {
   kind: 'reference';
   resource: string;
   nameField: string;
+  /** The form repeats the chosen row's subtitle under the input. */
+  echoes?: true;
 }
 
 /** The ids of any number of rows of another resource, up to MAX_REFERENCES. */

@@ -43,7 +43,10 @@ export const ONE_FILE_ONLY = text('Upload only one file', '只能上传一个文
 export function imageFault(field: ImageField, { type, byteCount, size }: ImageFacts) {
   const refusal = (english: string, chinese: string) => imageRefusal(field, text(english, chinese));
   if (!type || !field.types.includes(type))
-    return refusal('the file’s content is of another type', '文件内容不是所要求的图片格式');
+    return refusal(
+      `the file is not a ${typeNames(field, ' or ')}`,
+      `文件内容不是 ${typeNames(field, ' 或 ')} 图片`,
+    );
   if (!size) return refusal('the picture is damaged or cut short', '图片已损坏或不完整');
   const { width, height } = size;
   if (width !== field.sidePx || height !== field.sidePx)

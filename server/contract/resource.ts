@@ -45,3 +45,6 @@ export function inputFields(fields: Fields): [string, Field][] {
 export function readFields(fields: Fields): [string, Field][] {
   return Object.entries(fields).filter(([, field]) => !field.secret);
 }
+
+/** A row that its reader may see and not change, being above them, has `manageable: false`. */
+export const isManageable = (row: Row) => row.manageable !== false;

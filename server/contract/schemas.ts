@@ -49,6 +49,8 @@ function tidyFormatted({ format }: TextField, value: string): string {
   switch (format) {
     case 'digits':
       return value.replace(/[\s-]/g, '');
+    case 'phone':
+      return compactPhone(value);
     case 'idNumber':
     case 'country':
       return value.replace(/\s/g, '').toUpperCase();
@@ -64,6 +66,10 @@ function tidyFormatted({ format }: TextField, value: string): string {
 /** SQL ignores the case of ASCII alone, so other letters are stored, and looked for, in lower case. */
 export const foldUsername = (name: string) =>
   name.replace(/\P{ASCII}/gu, (letter) => letter.toLowerCase());
+
+/** One spelling for each number, so that it can be searched for. */
+export const compactPhone = (typed: string) =>
+  /^[+\d\s().-]+$/.test(typed) ? typed.replace(/[^+\d]/g, '') || typed : typed;
 
 /** A number without + is read as one of this country. */
 export function isPhoneNumber(value: string, country: string): boolean {

@@ -59,9 +59,9 @@ export const logoFields = {
     sidePx: 200,
     maxKb: 100,
     input: 'optional',
-    label: text('Logo', '徽标'),
+    label: text('Logo', 'Logo'),
   },
-  removeLogo: { kind: 'flag', input: 'optional', label: text('Remove the logo', '移除徽标') },
+  removeLogo: { kind: 'flag', input: 'optional', label: text('Remove the logo', '移除 Logo') },
 } as const satisfies Fields;
 
 export type Config = ValuesOf<typeof configFields>;

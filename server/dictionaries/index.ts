@@ -27,7 +27,12 @@ const typeStore: ResourceStore = {
     check: async (_tx, write) => void checkBuiltIn(typeStore, write, []),
     usedBy: (tx, { id, title }) =>
       firstUsage(tx.db, id, title, [
-        { table: 'dictionary_entries', column: 'typeId', what: text('entries', '数据项') },
+        {
+          table: 'dictionary_entries',
+          column: 'typeId',
+          what: text('entries', '数据项'),
+          parts: true,
+        },
       ]),
   },
 };

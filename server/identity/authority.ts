@@ -35,6 +35,9 @@ async function excessOf(db: Db, accountId: string, manager: Rights) {
   return (await liesWithin(db, theirs.scope, manager.scope)) ? undefined : 'scope';
 }
 
+export const manages = async (db: Db, manager: Rights, accountId: string) =>
+  !(await excessOf(db, accountId, manager));
+
 /** Before touching an account: whoever can reset a password can become its owner. */
 export async function assertManages(db: Db, manager: Rights, accountId: string) {
   const excess = await excessOf(db, accountId, manager);

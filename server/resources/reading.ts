@@ -1,6 +1,7 @@
 import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
 import type { Page } from '../contract/envelope.ts';
 import { type Row, readFields } from '../contract/resource.ts';
+import { compactPhone } from '../contract/schemas.ts';
 import type { Core } from '../core.ts';
 import { bit } from '../db/column-types.ts';
 import type { Condition } from '../db/expressions.ts';
@@ -14,6 +15,8 @@ import type { ResourceStore } from './store.ts';
 
 /** Counting stops here, unless the page asked for lies further on. */
 const EXACT_COUNT_LIMIT = 10_000;
+
+const SHORTEST_PHONE = 7;
 
 export type Query = SelectQueryBuilder<AnyTables, string, object>;
 
@@ -144,10 +147,11 @@ export function searchFor(
   search: string,
   properties: string[],
 ): Condition {
-  // As typed, for names; and with full-width characters narrowed, for codes.
-  const patterns = [...new Set([search, search.normalize('NFKC')])].map(
-    (words) => `%${words.replace(/[\\%_]/g, '\\$&')}%`,
-  );
+  // As typed, for names; with full-width characters narrowed, for codes; and as phones are stored.
+  const narrow = search.normalize('NFKC');
+  const patterns = [
+    ...new Set([search, narrow, narrow.length >= SHORTEST_PHONE ? compactPhone(narrow) : narrow]),
+  ].map((words) => `%${words.replace(/[\\%_]/g, '\\$&')}%`);
   const matches = (columns: Expression<unknown>[]) =>
     sql.join(
       columns.flatMap((column) =>

@@ -1,8 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Fields } from '../contract/fields.ts';
-import { readFields } from '../contract/resource.ts';
+import { type Row, readFields } from '../contract/resource.ts';
 import { text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
 import { type Route, route } from '../http/route.ts';
+import type { Viewer } from '../identity/rights.ts';
 import { choicesRoute } from './choices.ts';
 import { ListQueryParser } from './list-query.ts';
 import { listRows, requireRow } from './reading.ts';
@@ -26,6 +28,13 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
   const parser = new ListQueryParser(resource);
   const returns = { row: resource };
 
+  const judged = async (caller: Viewer, row: Row): Promise<Row> => {
+    if (!store.manageable) return row;
+    // Each row takes a few queries, and a long page of them must not delay a door.
+    await setImmediate();
+    return { ...row, manageable: await store.manageable(core.reads, caller, row.id) };
+  };
+
   const routes = [
     choicesRoute(core, store),
     route({
@@ -35,7 +44,12 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
       access: marks.view,
       query: parser.parameters,
       returns: { page: resource },
-      handle: ({ caller, query }) => listRows(core, store, caller, parser.parse(query)),
+      async handle({ caller, query }) {
+        const page = await listRows(core, store, caller, parser.parse(query));
+        const items = [];
+        for (const row of page.items) items.push(await judged(caller, row));
+        return { ...page, items };
+      },
     }),
     route({
       method: 'GET',
@@ -43,7 +57,8 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
       summary: `Read one ${noun}`,
       access: marks.view,
       returns,
-      handle: ({ caller, id }) => requireRow(core.reads, store, caller, id),
+      handle: async ({ caller, id }) =>
+        judged(caller, await requireRow(core.reads, store, caller, id)),
     }),
     marks.create &&
       route({

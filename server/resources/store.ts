@@ -31,6 +31,8 @@ export interface ResourceStore {
   present?(row: Row, viewer: Viewer): Row;
   /** Whether a picker may offer this row to be chosen. */
   offers?(db: Db, viewer: Viewer, id: string): Promise<boolean>;
+  /** Whether the row is not above the viewer. It only tells a screen; the rules are what refuse. */
+  manageable?(db: Db, viewer: Viewer, id: string): Promise<boolean>;
   rules?: WriteRules;
 }
 

@@ -18,6 +18,8 @@ export interface Usage {
   table: keyof Tables;
   column: string;
   what: Text;
+  /** They cannot be without the row, so they must go first. */
+  parts?: true;
 }
 
 export const usedByAccounts = (column: string): Usage => ({
@@ -28,7 +30,7 @@ export const usedByAccounts = (column: string): Usage => ({
 
 /** Says which of these still point at the row, if any does. */
 export async function firstUsage(db: Db, id: string, name: unknown, usages: readonly Usage[]) {
-  for (const { table, column, what } of usages) {
+  for (const { table, column, what, parts } of usages) {
     const { count } = await untyped(db)
       .selectFrom<string>(table)
       .select((eb) => eb.fn.countAll<number>().as('count'))
@@ -37,8 +39,8 @@ export async function firstUsage(db: Db, id: string, name: unknown, usages: read
       .executeTakeFirstOrThrow();
     if (count === 0) continue;
     return text(
-      `“${name}” still has ${what['en-US']} (${count}). Move or delete them first`,
-      `“${name}”下还有 ${count} 个${what['zh-CN']}，请先移走或删除`,
+      `“${name}” still has ${what['en-US']} (${count}). ${parts ? 'Delete' : 'Reassign'} them first`,
+      `“${name}”下还有 ${count} 个${what['zh-CN']}，请先${parts ? '删除它们' : '调整它们的归属'}`,
     );
   }
   return undefined;

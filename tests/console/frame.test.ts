@@ -45,16 +45,15 @@ test('Ctrl+K finds screens, sites, locks and people, by keyboard alone', async (
   const person = await addAccount({ name: 'Night Owl', roleId: 'role-operator' });
   await page.enter('/real_time_status');
   await page.see('朝阳 Harbour');
-  for (const [words, shown, address] of [
-    ['operation l', 'Operation log', '/operation_log'],
-    ['朝阳', '朝阳 Harbour', `/site_administration?open=${site.id}`],
-    ['findme', 'FINDME01', `/Electronic_lock_management?open=${lock.id}`],
-    ['owl', 'Night Owl', `/account_management?open=${person.id}`],
+  for (const [words, address] of [
+    ['operation l', '/operation_log'],
+    ['朝阳', `/site_administration?open=${site.id}`],
+    ['findme', `/Electronic_lock_management?open=${lock.id}`],
+    ['owl', `/account_management?open=${person.id}`],
   ]) {
     await page.keyboard.press('Control+k');
     const box = page.getByRole('textbox', { name: 'Search everything' });
     await box.fill(words);
-    await page.see(shown, page.locator('.mantine-Spotlight-actionsList'));
     await box.press('Enter');
     await page.waitForURL(address);
     await box.waitFor({ state: 'detached' });

@@ -30,6 +30,14 @@ test('a role and an account are made, the newcomer gets just that, and loses it 
     await tick('Real-time status').isChecked(),
     await tick('Add accounts').isDisabled(),
   ]).toEqual([true, true]);
+  const managing = page.getByLabel('Managing role');
+  await managing.check();
+  await tick('Add accounts').check();
+  await managing.uncheck();
+  await managing.check();
+  await expect.poll(() => tick('Add accounts').isChecked()).toBe(true);
+  await managing.uncheck();
+  await tick('Accounts').uncheck();
   await page.button('Save').click();
   await page.see('Night operator');
 
@@ -67,6 +75,7 @@ test('a role and an account are made, the newcomer gets just that, and loses it 
   await page.button('Disable', page.row('Night Owl')).click();
   await page.button('Disable', page.dialog()).click();
   await owl.see(/^Your login information has expired/);
+  await owl.button('Sign in').waitFor();
 
   await page.menuLink('Operation log').click();
   await page.see('Status: Normal → Disabled');
@@ -77,11 +86,17 @@ test('a manager is told in the form what is beyond them, and keeps what they typ
   const { id: districtId } = await admin.post('/districts', { name: 'North' });
   await addRole({ name: 'Everywhere', marks: [] });
   const { username } = await addAccount({
-    marks: ['accounts:view', 'accounts:create'],
+    marks: ['accounts:view', 'accounts:create', 'accounts:edit'],
     dataScope: 'district',
     districtId,
   });
+  await addAccount({ name: 'Superior', roleId: 'role-operator', districtId });
   await page.enter('/account_management', username, USER_PASSWORD);
+  await page.see('Superior');
+  expect([
+    await page.button('Edit').count(),
+    await page.button('Edit', page.row('Superior')).count(),
+  ]).toEqual([1, 0]);
   await page.button('Add account').click();
   await page.input('Name').fill('Helper');
   await page.input('User name').fill('helper');
@@ -93,6 +108,7 @@ test('a manager is told in the form what is beyond them, and keeps what they typ
       .getAttribute('data-combobox-disabled'),
   ).toBe('true');
   await page.getByRole('option', { name: /^Everywhere/ }).click();
+  await page.see('Sees: All data');
   await page.button('Save').click();
   await page.see(/^This would reach sites beyond your own/);
   expect([page.path(), await page.input('Name').inputValue()]).toEqual([
@@ -197,6 +213,9 @@ test('a photo or logo of the wrong size is refused with its cause, and can be fi
   expect(await upload('Logo')).toEqual([200, 200]);
 
   await page.input('System title in English', page).fill('<b>Tower</b> doors');
+  await page.menuLink('Roles').click();
+  await page.see('Auditor');
+  await page.menuLink('System configuration').click();
   await page.input('Camera recording', page).fill('121');
   await page.button('Save').click();
   await page.see('The camera recording must be between 5 and 120');
@@ -238,7 +257,7 @@ test('a company is suspended, a token issued and revoked, and a leaver erased', 
   expect(await program.outcome('GET', '/sites')).toBe('401 session-ended');
 
   await page.getByRole('tab', { name: 'People' }).click();
-  await page.see('Company suspended', page.row('Old Hand'));
+  await page.see('Suspended', page.row('Old Hand'));
   await page.button('Details', page.row('Old Hand')).click();
   await page.button('Erase personal data').click();
   await page.getByLabel('I understand that this cannot be undone').check();

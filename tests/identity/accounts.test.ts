@@ -74,6 +74,8 @@ test('ID and phone numbers are checked by the country, as people type them', asy
     '200',
     '200',
   ]);
+  for (const q of ['12015550123', '201-555 0123'])
+    expect(await admin.list(`/accounts?q=${q}`)).toMatchObject([{ phone: '+12015550123' }]);
   expect(await set({ phone: '06 12 34 56 78' })).toBe('422 invalid-fields phone');
   await admin.post('/sys-config/modify', { country: 'fr' });
   expect(await set({ phone: '06 12 34 56 78', idType: 'resident' })).toBe('200');
@@ -116,9 +118,9 @@ test('a photo is judged by its content, size and dimensions', async () => {
   const padded = (bytes) => Buffer.concat([good, Buffer.alloc(bytes - good.length)]);
 
   expect(await upload(Buffer.from('<svg onload="alert(1)"/>'))).toMatch(
-    /^422 Upload failed: the file’s content is of another type/,
+    /^422 Upload failed: the file is not a JPG/,
   );
-  expect(await upload(fixture('700.png'))).toMatch(/^422 .*of another type/);
+  expect(await upload(fixture('700.png'))).toMatch(/^422 .*not a JPG/);
   expect(await upload(good.subarray(0, good.length - 500))).toMatch(/^422 .*damaged or cut short/);
   expect(await upload(fixture('300x400.jpg'))).toBe(
     '422 Upload failed: the picture is 300 × 400 px. It must be JPG, 700 × 700 px, at most 200 KB',

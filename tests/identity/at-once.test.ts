@@ -87,7 +87,7 @@ test('a suspended company’s people and tokens are all stopped, and resuming it
     '401 session-ended',
     '202',
   ]);
-  expect((await admin.read(`/accounts/${user.id}`)).suspended).toBe(true);
+  expect((await admin.read(`/accounts/${user.id}`)).state).toBe('suspended');
 
   await admin.patch(`/companies/${company.id}`, { status: 'normal' });
   expect([await unlock(user), await unlock(program)]).toEqual(['401 session-ended', '202']);

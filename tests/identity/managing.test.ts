@@ -61,6 +61,7 @@ test.each(['/accounts', '/api-tokens'])(
       [{ roleId: 'role-administrator', siteIds: [near.id] }, '403 beyond-own-rights roleId'],
       [{ roleId: await viewer('district'), districtId: south.id }, '422 invalid-fields districtId'],
       [{ roleId: await viewer('sites'), siteIds: [near.id, far.id] }, '422 invalid-fields siteIds'],
+      [{ roleId: await viewer('sites') }, '422 invalid-fields siteIds'],
       [{ roleId: await viewer('self'), districtId: null }, '403 beyond-own-rights'],
     ];
     for (const [index, [fields, outcome]] of cases.entries())
@@ -106,7 +107,7 @@ test('a superior in the manager’s own district can be seen and not touched, ev
     { roleId: await viewer('sites'), siteIds: [far.id] },
   ]) {
     const { id } = await addAccount({ ...grant, districtId: north.id });
-    expect(await manager.outcome('GET', `/accounts/${id}`)).toBe('200');
+    expect(await manager.read(`/accounts/${id}`)).toMatchObject({ manageable: false });
     for (const [method, path, body] of [
       ['PATCH', `/accounts/${id}`, { email: 'mine@example.test' }],
       ['PATCH', `/accounts/${id}`, { roleId: manager.roleId, siteIds: [] }],

@@ -36,7 +36,7 @@ async function setUp() {
 test('an applicant gets no account, and no say in its rights, until a reviewer approves', async () => {
   const { admin, apply, signIn } = await setUp();
   const { id, status } = await apply({ status: 'approved', roleId: 'role-administrator' });
-  expect([status, await signIn()]).toEqual(['pending', '401 bad-credentials']);
+  expect([status, await signIn()]).toEqual(['pending', '401 registration-pending']);
   const approve = (grant) => admin.outcome('POST', `/registrations/${id}/approve`, grant);
   expect(await approve({ roleId: 'role-maintenance' })).toBe('422 invalid-fields districtId');
 
@@ -58,6 +58,9 @@ test('an applicant gets no account, and no say in its rights, until a reviewer a
 test('a taken user name is told to the reviewer and not to the applicant', async () => {
   const { admin, register, signIn } = await setUp();
   expect((await register({ username: 'Admin' })).text).toBe((await register()).text);
+  expect([await signIn('admin'), await signIn()]).toEqual(
+    Array(2).fill('401 registration-pending'),
+  );
   const [{ id }] = await admin.list('/registrations?usernameTaken=true');
   expect(
     await admin.outcome('POST', `/registrations/${id}/approve`, { roleId: 'role-auditor' }),

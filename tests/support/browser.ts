@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import jsQR from 'jsqr';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -6,6 +7,7 @@ import { findChromium } from '../../scripts/programs.js';
 import { ADMIN_PASSWORD, apiAt, VERIFY_CODE } from './api.ts';
 
 const PATIENCE_MS = 20_000;
+const CLOSING_MS = 3000;
 
 /** Starts Chromium for this file's tests. Returns a way to open the console of an appliance. */
 export function useConsole() {
@@ -53,7 +55,8 @@ export function useConsole() {
         faults.push(request.url()),
     );
     onTestFinished(async () => {
-      await context.close();
+      // Closing never returns if it meets a navigation half way. The browser's own end clears that up.
+      await Promise.race([context.close(), setTimeout(CLOSING_MS)]);
       expect(faults.filter((fault) => !expected.some((pattern) => pattern.test(fault)))).toEqual(
         [],
       );

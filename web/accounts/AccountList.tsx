@@ -1,17 +1,18 @@
+import { isManageable } from '../../server/contract/resource.ts';
 import { type Account, accounts, photoFields } from '../../server/contract/resources/accounts.ts';
 import { api } from '../api/index.ts';
 import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
-import { FieldValue, Status } from '../kit/FieldValue.tsx';
 import { PictureInput } from '../kit/PictureInput.tsx';
 import { usePicture } from '../kit/pictures.ts';
 import { rowPath } from '../kit/queries.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
-import { useCan } from '../shell/session.ts';
+import { useCan, useSession } from '../shell/session.ts';
 import { useAccountActions } from './account-actions.tsx';
 
 export function AccountList() {
-  const { t, say } = useWords();
+  const { t } = useWords();
+  const ownId = useSession()?.user.id;
   const actions = useAccountActions();
   return (
     <>
@@ -19,22 +20,14 @@ export function AccountList() {
         resource={accounts}
         searchHint={t('accounts.search')}
         empty={{ title: t('accounts.empty'), text: t('accounts.emptyHint') }}
-        filters={['roleId', 'companyId', 'status']}
-        renderers={{
-          status: (account) =>
-            account.suspended && account.status === 'normal' ? (
-              <Status tone="warning">{say(accounts.fields.suspended.label)}</Status>
-            ) : (
-              <FieldValue resource={accounts} name="status" row={account} />
-            ),
-        }}
+        filters={['roleId', 'companyId', 'state']}
         form={{ size: 820 }}
         lead={(account) => <Photo account={account} />}
         sections={[
-          { fields: ['name', 'username', 'status', 'phone', 'email', 'idType', 'idNumber'] },
+          { fields: ['name', 'username', 'state', 'phone', 'email', 'idType', 'idNumber'] },
           {
             title: t('accounts.rights'),
-            fields: ['roleId', 'companyId', 'districtId', 'customerId', 'siteIds'],
+            fields: ['roleId', 'companyId', 'districtId', 'customerId', 'siteIds', 'reach'],
           },
           {
             title: t('accounts.signIn'),
@@ -47,7 +40,8 @@ export function AccountList() {
             ],
           },
         ]}
-        omitted={['suspended']}
+        omitted={['status']}
+        deletable={({ id }) => id !== ownId}
         deleteWords={{ text: t('accounts.deleteText') }}
         rowActions={actions.inRow}
         detailActions={actions.inDetails}
@@ -70,7 +64,7 @@ function Photo({ account }: { account: Account }) {
     <PictureInput
       field={photoFields.photo}
       address={usePicture(path, account.photoAt)}
-      onChange={useCan()('accounts:edit') ? store : undefined}
+      onChange={useCan()('accounts:edit') && isManageable(account) ? store : undefined}
     />
   );
 }

@@ -4,9 +4,9 @@ import type { Row } from '../../server/contract/resource.ts';
 import { formerAccounts } from '../../server/contract/resources/accounts.ts';
 import { useWords } from '../i18n.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
-import { ScreenButton } from '../kit/ScreenLink.tsx';
 import { useCan } from '../shell/session.ts';
 import { EraseDialog } from './EraseDialog.tsx';
+import { LogButtons } from './LogButtons.tsx';
 
 export function FormerAccountList() {
   const { t } = useWords();
@@ -26,7 +26,7 @@ export function FormerAccountList() {
             </Button>
           )
         }
-        detailActions={({ id }) => <ScreenButton screen="operation_log" query={{ actorId: id }} />}
+        detailActions={({ id }) => <LogButtons id={id} />}
       />
       {erasing && <EraseDialog account={erasing} onClose={() => setErasing(undefined)} />}
     </>

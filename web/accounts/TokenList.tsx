@@ -5,8 +5,8 @@ import { apiTokens } from '../../server/contract/resources/api-tokens.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue } from '../kit/FieldValue.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
-import { ScreenButton } from '../kit/ScreenLink.tsx';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
+import { LogButtons } from './LogButtons.tsx';
 
 export function TokenList() {
   const { t } = useWords();
@@ -31,7 +31,7 @@ export function TokenList() {
           text: t('tokens.revokeText'),
           done: t('tokens.revoked'),
         }}
-        detailActions={({ id }) => <ScreenButton screen="operation_log" query={{ actorId: id }} />}
+        detailActions={({ id }) => <LogButtons id={id} />}
         onCreated={setIssued}
       />
       {issued && (

@@ -1,5 +1,6 @@
 import { IconKey, IconUserCheck, IconUserOff } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
+import { isManageable } from '../../server/contract/resource.ts';
 import { type Account, accounts, resetFields } from '../../server/contract/resources/accounts.ts';
 import type { Call } from '../api/client.ts';
 import { api } from '../api/index.ts';
@@ -9,11 +10,11 @@ import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { FieldsDialog } from '../kit/FieldsDialog.tsx';
 import { rowPath } from '../kit/queries.ts';
 import { DetailAction, RowAction } from '../kit/RowAction.tsx';
-import { ScreenButton } from '../kit/ScreenLink.tsx';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
 import { toast } from '../shell/messages.ts';
 import { useCan, useSession } from '../shell/session.ts';
 import { EraseDialog } from './EraseDialog.tsx';
+import { LogButtons } from './LogButtons.tsx';
 
 /** Each asks for confirmation, then makes this call on the account. */
 const SIMPLE = {
@@ -36,7 +37,9 @@ export function useAccountActions() {
   const [issued, setIssued] = useState<{ username: string; password: string }>();
   const close = () => setTask(undefined);
 
-  const actionsOn = ({ id, status, totp, email, emailActivated }: Account): Action[] => {
+  const actionsOn = (account: Account): Action[] => {
+    if (!isManageable(account)) return [];
+    const { id, status, totp, email, emailActivated } = account;
     const other = id !== ownId;
     const offered: Record<Action, unknown> = {
       reset: other && can('accounts:reset'),
@@ -110,7 +113,7 @@ export function useAccountActions() {
       ),
     inDetails: (account: Account) => (
       <>
-        <ScreenButton screen="operation_log" query={{ actorId: account.id }} />
+        <LogButtons id={account.id} />
         {actionsOn(account).map((action) => (
           <DetailAction key={action} {...button(action, account)} />
         ))}

@@ -1,10 +1,9 @@
 import { Accordion, Anchor, Drawer, List, Text } from '@mantine/core';
 import { type ScreenName, screenOf } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
-import type { Text as Words } from '../../server/contract/text.ts';
 import { useWords } from '../i18n.ts';
 import { pagesOf, titleOfScreen } from '../shell/menu.ts';
-import { BASICS, SCREEN_HELP } from './topics.ts';
+import { BASICS, type Point, SCREEN_HELP } from './topics.ts';
 
 /** Usage instructions for the screens that this user has, open at the one that they are on. */
 export default function HelpDrawer({
@@ -21,14 +20,16 @@ export default function HelpDrawer({
     screen,
     ...pagesOf(session.menu).map(({ route }) => screenOf(route) ?? screen),
   ]);
-  const topic = (key: string, title: string, points: Words[]) => (
+  const topic = (key: string, title: string, points: Point[]) => (
     <Accordion.Item key={key} value={key}>
       <Accordion.Control fz="sm">{title}</Accordion.Control>
       <Accordion.Panel>
         <List size="sm" spacing={6}>
-          {points.map((point) => (
-            <List.Item key={say(point)}>{say(point)}</List.Item>
-          ))}
+          {points
+            .filter(({ mark }) => !mark || session.marks.includes(mark))
+            .map((point) => (
+              <List.Item key={say(point)}>{say(point)}</List.Item>
+            ))}
         </List>
       </Accordion.Panel>
     </Accordion.Item>

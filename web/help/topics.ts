@@ -1,5 +1,14 @@
+import type { Mark } from '../../server/contract/marks.ts';
 import type { ScreenName } from '../../server/contract/screens.ts';
 import { type Text, text } from '../../server/contract/text.ts';
+
+/** With a mark, it is shown only to those who hold it. */
+export type Point = Text & { mark?: Mark };
+
+const forHolders = (mark: Mark, english: string, chinese: string): Point => ({
+  ...text(english, chinese),
+  mark,
+});
 
 export const BASICS = [
   text(
@@ -24,13 +33,14 @@ export const BASICS = [
   ),
 ];
 
-export const SCREEN_HELP: Record<ScreenName, Text[]> = {
+export const SCREEN_HELP: Record<ScreenName, Point[]> = {
   real_time_status: [
     text(
       'There is a card for each lock. Click a count to see the locks behind it.',
       '每把锁对应一张卡片，点击顶部的数字可筛选出对应的锁。',
     ),
-    text(
+    forHolders(
+      'locks:unlock',
       'Unlock asks for a reason, and is done only when the lock reports that its bolt has moved.',
       '远程开锁需填写原因，电子锁上报锁舌动作后才算成功。',
     ),
@@ -50,7 +60,8 @@ export const SCREEN_HELP: Record<ScreenName, Text[]> = {
     ),
   ],
   site_administration: [
-    text(
+    forHolders(
+      'sites:create',
       'Add a site, then add its locks under Locks.',
       '请先新增站点，再到电子锁管理中为它添加电子锁。',
     ),
@@ -60,7 +71,8 @@ export const SCREEN_HELP: Record<ScreenName, Text[]> = {
     ),
   ],
   Electronic_lock_management: [
-    text(
+    forHolders(
+      'locks:create',
       'A new lock’s secret is shown once. If it is lost, issue another from the lock’s details.',
       '新增电子锁的密钥只显示一次，遗失后可在详情中重置。',
     ),
@@ -84,18 +96,20 @@ export const SCREEN_HELP: Record<ScreenName, Text[]> = {
   ],
   account_management: [
     text(
-      'The role says what an account may do. Its district, customer and authorised sites say where.',
-      '角色决定账号能做什么；区域、关联客户和授权站点决定它能看到哪些站点。',
+      'The role says what an account may do. Its scope says where, and an associated customer or authorised sites narrow that. A district limits only a role whose scope is a district.',
+      '角色决定账号能做什么及其数据范围；关联客户和授权站点会进一步缩小范围。区域仅对按区域划分范围的角色起限制作用。',
     ),
     text(
       'Disabling an account, resetting its password or suspending its company signs it out at once.',
-      '停用账号、重置密码或暂停所属单位后，该账号会立即退出登录。',
+      '停用账号、重置密码或冻结所属单位后，该账号会立即退出登录。',
     ),
-    text(
+    forHolders(
+      'accounts:erase',
       'For a leaver, use “Erase personal data” in the details. Their records stay, under a number.',
       '人员离职后，可在详情中“清除个人数据”，其记录会以编号形式保留。',
     ),
-    text(
+    forHolders(
+      'api-tokens:create',
       'Give a program an API token, not a person’s password.',
       '对接其他系统时请使用 API 令牌，不要使用个人密码。',
     ),
@@ -111,7 +125,8 @@ export const SCREEN_HELP: Record<ScreenName, Text[]> = {
     ),
   ],
   role_management: [
-    text(
+    forHolders(
+      'roles:edit',
       'Tick the menus and buttons that the role has. A change reaches its people at once.',
       '勾选角色拥有的菜单和按钮，修改会立即对该角色的人员生效。',
     ),
@@ -129,7 +144,8 @@ export const SCREEN_HELP: Record<ScreenName, Text[]> = {
       'Catalogs group menus, a menu opens a screen, and a button carries a permission mark.',
       '目录用于分组，菜单对应页面，按钮对应权限标识。',
     ),
-    text(
+    forHolders(
+      'menus:edit',
       'Built-in entries can be renamed, moved, sorted and hidden. Add a menu for a screen with filters set, then tick it in a role.',
       '内置菜单可改名、移动、排序和隐藏。也可新增带筛选条件的菜单，再在角色中勾选。',
     ),

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, type ModalProps, Stack } from '@mantine/core';
+import { Box, Button, Group, Modal, type ModalProps, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { describe } from '../api/trouble.ts';
@@ -25,18 +25,21 @@ export function Dialog(props: Omit<ModalProps, 'opened'>) {
 
 interface FootProps {
   problem: string | undefined;
+  /** What stands at the other end from the buttons. */
+  aside?: ReactNode;
   cancelLabel?: string;
   onCancel(): void;
   children: ReactNode;
 }
 
 /** The buttons, and what went wrong. It stays in view however long the form above it is. */
-export function DialogFoot({ problem, cancelLabel, onCancel, children }: FootProps) {
+export function DialogFoot({ problem, aside, cancelLabel, onCancel, children }: FootProps) {
   const { t } = useWords();
   return (
     <Stack className="dialog-foot" gap="sm">
       <FormProblem problem={problem} />
       <Group justify="flex-end">
+        {aside && <Box mr="auto">{aside}</Box>}
         <Button variant="default" onClick={onCancel}>
           {cancelLabel ?? t('common.cancel')}
         </Button>

@@ -65,7 +65,13 @@ export function FieldInput({ form, name, field, disabled, focus, without }: Prop
 
   if (field.kind === 'reference')
     return (
-      <ReferenceSelect of={field.resource} without={without} clearable={!required} {...picker} />
+      <ReferenceSelect
+        of={field.resource}
+        without={without}
+        echoes={field.echoes}
+        clearable={!required}
+        {...picker}
+      />
     );
   if (field.kind === 'references')
     return (

@@ -47,6 +47,8 @@ function usePicker({ of, filtering, without = [] }: Source, ids: string[], singl
   const props = {
     searchable: true,
     autoComplete: 'off',
+    // A refused field gets the focus, and its list would cover the reason.
+    openOnFocus: false,
     data: [...known.values()].map(({ id, title, deleted, unavailable }) => ({
       value: id,
       label: deleted ? t('form.deletedChoice', { title }) : title,
@@ -78,10 +80,14 @@ function usePicker({ of, filtering, without = [] }: Source, ids: string[], singl
   return { props, typed, chosen, onlyMatch };
 }
 
-type OneProps = Omit<SelectProps, 'onChange'> & Source & { onChange(id: string | null): void };
+type OneProps = Omit<SelectProps, 'onChange'> &
+  Source & { onChange(id: string | null): void; echoes?: boolean };
 
 /** Picks a row of another resource. */
-export function ReferenceSelect({ of, filtering, without, ...props }: OneProps) {
+export function ReferenceSelect({ of, filtering, without, echoes, ...props }: OneProps) {
+  const { t, say } = useWords();
+  const { fields, subtitleField = '' } = resourceNamed(of);
+  const echoed = echoes && fields[subtitleField];
   const picker = usePicker({ of, filtering, without }, props.value ? [props.value] : [], true);
   const { typed, onlyMatch } = picker;
   const [chosen] = picker.chosen;
@@ -98,6 +104,11 @@ export function ReferenceSelect({ of, filtering, without, ...props }: OneProps) 
       {...picker.props}
       onKeyDown={takeOnlyMatch}
       {...props}
+      description={
+        echoed && chosen
+          ? t('common.pair', { label: say(echoed.label), values: chosen.subtitle })
+          : props.description
+      }
       // So that typing replaces the chosen row's title, and erasing it clears the choice.
       onClick={({ currentTarget }) => typed === chosen?.title && currentTarget.select()}
       onBlur={() => chosen && typed === '' && props.onChange(null)}

@@ -12,14 +12,17 @@ import { changesFrom, formValuesOf, useFieldForm } from './field-form.ts';
 import { rowPath } from './queries.ts';
 import { useSubmit } from './submit.tsx';
 
+type Inputs<Item> = Record<string, (form: FieldForm, row: Item | undefined) => ReactNode>;
+
 /** How a screen's form departs from a plain grid of its fields. */
 export interface FormLayout<Item> {
   size?: number;
   /** Fields that do not apply, given the other values. A new row is saved without them. */
   hidden?(values: FormValues): string[];
   locked?(row: Item): string[];
-  /** Inputs of the screen's own. They stand beside the grid. */
-  beside?: Record<string, (form: FieldForm, row: Item | undefined) => ReactNode>;
+  /** Inputs of the screen's own: in their place in the grid, or beside it. */
+  own?: Inputs<Item>;
+  beside?: Inputs<Item>;
 }
 
 interface Props<Item> {
@@ -90,17 +93,21 @@ export function ResourceForm<Item extends Row>(props: Props<Item>) {
         <Stack gap="sm">
           <div className={layout.beside && 'form-pair'}>
             <div className="form-grid">
-              {inputs.map(([name, field]) => (
-                <FieldInput
-                  key={name}
-                  form={form}
-                  name={name}
-                  field={field}
-                  disabled={isLocked(name)}
-                  focus={name === firstEditable}
-                  without={name === 'parentId' ? props.ownBranch : undefined}
-                />
-              ))}
+              {inputs.map(([name, field]) =>
+                layout.own?.[name] ? (
+                  <div key={name}>{layout.own[name](form, row)}</div>
+                ) : (
+                  <FieldInput
+                    key={name}
+                    form={form}
+                    name={name}
+                    field={field}
+                    disabled={isLocked(name)}
+                    focus={name === firstEditable}
+                    without={name === 'parentId' ? props.ownBranch : undefined}
+                  />
+                ),
+              )}
             </div>
             {Object.entries(layout.beside ?? {}).map(([name, input]) => (
               <div key={name}>{input(form, row)}</div>

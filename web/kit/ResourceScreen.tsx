@@ -1,7 +1,7 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconChevronRight, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
-import type { Resource, Row } from '../../server/contract/resource.ts';
+import { isManageable, type Resource, type Row } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
 import { toast } from '../shell/messages.ts';
 import { useCan } from '../shell/session.ts';
@@ -35,6 +35,7 @@ interface Props<Item> extends DetailsLayout<Item> {
   form?: FormLayout<Item>;
   tree?: Tree<Item>;
   deleteWords?: DeleteWords;
+  deletable?(row: Item): boolean;
   rowActions?(row: Item): ReactNode;
   detailActions?(row: Item): ReactNode;
   onCreated?(row: Item): void;
@@ -68,6 +69,8 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
     edit: can(resource.marks.edit),
     delete: can(resource.marks.delete),
   };
+  const deletable = (row: Item) =>
+    !row.builtIn && isManageable(row) && (props.deletable?.(row) ?? true);
   const deleteVerb = props.deleteWords?.verb ?? t('common.delete');
 
   const deleteSelected = () => {
@@ -86,7 +89,7 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
             onClick={() => setTask({ kind: 'create', preset: { ...below, parentId: row.id } })}
           />
         )}
-        {may.edit && (
+        {may.edit && isManageable(row) && (
           <RowAction
             icon={IconPencil}
             label={t('common.edit')}
@@ -104,10 +107,15 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
   const detailActions = (row: Item) => (
     <>
       {props.detailActions?.(row)}
-      {may.edit && (
+      {(may.edit || may.delete) && !isManageable(row) && (
+        <Text size="xs" c="dimmed">
+          {t('details.aboveYou')}
+        </Text>
+      )}
+      {may.edit && isManageable(row) && (
         <DetailAction label={t('common.edit')} onClick={() => setTask({ kind: 'edit', row })} />
       )}
-      {may.delete && !row.builtIn && (
+      {may.delete && deletable(row) && (
         <DetailAction label={deleteVerb} onClick={() => setTask({ kind: 'delete', rows: [row] })} />
       )}
     </>
@@ -151,7 +159,16 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
       </div>
 
       <div className="panel">
-        <ListOutcome list={list} rows={nested ? all : page} paged={!nested} empty={props.empty}>
+        <ListOutcome
+          list={list}
+          rows={nested ? all : page}
+          paged={!nested}
+          empty={
+            resource.marks.create && !may.create
+              ? { ...props.empty, text: t('list.nothingYours') }
+              : props.empty
+          }
+        >
           {(items) => (
             <ResourceTable
               resource={resource}
@@ -161,6 +178,7 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
               columns={columns.shown}
               renderers={renderers}
               selection={may.delete ? selection : undefined}
+              selectable={deletable}
               actions={rowActions}
             />
           )}

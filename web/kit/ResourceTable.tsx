@@ -16,6 +16,7 @@ interface Props<Item> {
   columns: string[];
   renderers?: Renderers<Item>;
   selection?: Selection<Item>;
+  selectable(row: Item): boolean;
   /** What comes before the first value of a row. */
   lead?(row: Item): ReactNode;
   actions(row: Item): ReactNode;
@@ -48,11 +49,13 @@ export function ResourceTable<Item extends Row>({
   columns,
   renderers,
   selection,
+  selectable,
   lead,
   actions,
 }: Props<Item>) {
   const { t } = useWords();
-  const selectedHere = items.filter(({ id }) => selection?.rows.has(id)).length;
+  const offered = items.filter(selectable);
+  const selectedHere = offered.filter(({ id }) => selection?.rows.has(id)).length;
   return (
     <div className="rows">
       <Table verticalSpacing={6} horizontalSpacing={8}>
@@ -63,9 +66,10 @@ export function ResourceTable<Item extends Row>({
                 <Checkbox
                   size="xs"
                   aria-label={t('list.selectAll')}
-                  checked={selectedHere === items.length}
-                  indeterminate={selectedHere > 0 && selectedHere < items.length}
-                  onChange={() => selection.set(items, selectedHere < items.length)}
+                  disabled={offered.length === 0}
+                  checked={selectedHere > 0 && selectedHere === offered.length}
+                  indeterminate={selectedHere > 0 && selectedHere < offered.length}
+                  onChange={() => selection.set(offered, selectedHere < offered.length)}
                 />
               </Table.Th>
             )}
@@ -89,6 +93,7 @@ export function ResourceTable<Item extends Row>({
                   <Checkbox
                     size="xs"
                     aria-label={t('list.select', { name: row[resource.titleField] })}
+                    disabled={!selectable(row)}
                     checked={selection.rows.has(row.id)}
                     onChange={({ currentTarget }) => selection.set([row], currentTarget.checked)}
                   />

@@ -51,15 +51,15 @@ export function ScreenLink(props: Target & { children: ReactNode }) {
   );
 }
 
-/** Named after its screen, and absent for a user who may not go there. */
-export function ScreenButton(props: Target & { screen: ScreenName }) {
+/** Named after its screen unless it has a label, and absent for a user who may not go there. */
+export function ScreenButton(props: Target & { screen: ScreenName; label?: string }) {
   const { say } = useWords();
   const session = useSession();
   const href = addressOf(session?.routes, props);
   if (!session || !href) return null;
   return (
     <Button component={Link} href={href} size="xs" variant="default">
-      {say(titleOfScreen(session.menu, props.screen))}
+      {props.label ?? say(titleOfScreen(session.menu, props.screen))}
     </Button>
   );
 }

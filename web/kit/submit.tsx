@@ -1,7 +1,7 @@
 import { Alert } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { IconAlertCircle } from '@tabler/icons-react';
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { CallError } from '../api/client.ts';
 import { describe } from '../api/trouble.ts';
 
@@ -42,9 +42,15 @@ export function useSubmit<Values extends Record<string, unknown>>(
 }
 
 export function FormProblem({ problem }: { problem: string | undefined }) {
+  const alert = useRef<HTMLDivElement>(null);
+  // A busy button is disabled, which drops the focus, and Tab would then leave the dialog.
+  useEffect(() => {
+    if (problem && document.activeElement === document.body)
+      alert.current?.focus({ preventScroll: true });
+  }, [problem]);
   if (!problem) return null;
   return (
-    <Alert color="red" icon={<IconAlertCircle size={18} />} py="xs">
+    <Alert ref={alert} tabIndex={-1} color="red" icon={<IconAlertCircle size={18} />} py="xs">
       {problem}
     </Alert>
   );

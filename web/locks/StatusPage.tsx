@@ -7,6 +7,7 @@ import { ListOutcome } from '../kit/ListOutcome.tsx';
 import { useListState } from '../kit/list-state.ts';
 import { useRows } from '../kit/queries.ts';
 import { ScreenButton } from '../kit/ScreenLink.tsx';
+import { useCan } from '../shell/session.ts';
 import { DoorCard } from './DoorCard.tsx';
 import { FleetCounts } from './FleetCounts.tsx';
 import { lockRenderers, useLockSections } from './lock-view.tsx';
@@ -14,6 +15,7 @@ import { useUnlock } from './use-unlock.tsx';
 
 export default function StatusPage() {
   const { t } = useWords();
+  const can = useCan();
   // By number, not by state: a card must not move while the operator reaches for its button.
   const list = useListState(locks, { sort: 'deviceNo', pageSize: 100 });
   const rows = useRows<Lock>(locks, list.query);
@@ -21,7 +23,7 @@ export default function StatusPage() {
   const unlock = useUnlock();
   const empty = {
     title: t('status.empty'),
-    text: t('status.emptyHint'),
+    text: can('locks:create') ? t('status.emptyHint') : t('list.nothingYours'),
     action: (
       <Group gap="xs">
         <ScreenButton screen="site_administration" />

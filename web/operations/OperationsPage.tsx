@@ -48,7 +48,7 @@ function Summary({ entry }: { entry: Operation }) {
     return <NoValue />;
   const line = entry.changes
     .map(({ label, before, after }) =>
-      t('operations.change', {
+      t('common.pair', {
         label,
         values: before === null ? after : `${before} → ${after ?? '—'}`,
       }),

@@ -8,6 +8,7 @@ import { useFieldForm } from '../kit/field-form.ts';
 import { useSubmit } from '../kit/submit.tsx';
 import { keepDeviceProof, refreshUser, signOut } from '../shell/account.ts';
 import { toast } from '../shell/messages.ts';
+import { LanguageSwitch } from '../shell/Preferences.tsx';
 
 /** The forced first change cannot be dismissed, and does not ask for the password just typed. */
 export default function PasswordDialog({
@@ -34,7 +35,7 @@ export default function PasswordDialog({
       onClose={onClose}
       title={t(forced ? 'password.firstTitle' : 'password.change')}
       withCloseButton={!forced}
-      size="sm"
+      size={440}
     >
       <form onSubmit={onSubmit} noValidate>
         <Stack gap="sm">
@@ -47,6 +48,7 @@ export default function PasswordDialog({
           )}
           <FieldInput form={form} name="newPwd" field={fields.newPwd} focus={forced} />
           <DialogFoot
+            aside={forced && <LanguageSwitch />}
             problem={problem}
             cancelLabel={forced ? t('shell.signOut') : undefined}
             onCancel={forced ? signOut : onClose}

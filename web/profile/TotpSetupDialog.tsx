@@ -10,6 +10,7 @@ import { FieldInput } from '../kit/FieldInput.tsx';
 import { useFieldForm } from '../kit/field-form.ts';
 import { useSubmit } from '../kit/submit.tsx';
 import { refreshUser, signOut } from '../shell/account.ts';
+import { LanguageSwitch } from '../shell/Preferences.tsx';
 import { recoveryCodes } from './recovery-codes.ts';
 
 /** Asking again keeps the appliance's offer alive, and gives the same secret. */
@@ -69,6 +70,7 @@ export default function TotpSetupDialog({
           </Group>
           <FieldInput form={form} name="otp" field={totpConfirmFields.otp} focus />
           <DialogFoot
+            aside={!onClose && <LanguageSwitch />}
             problem={problem ?? (demanded.error ? describe(demanded.error) : undefined)}
             cancelLabel={onClose ? undefined : t('shell.signOut')}
             onCancel={onClose ?? signOut}

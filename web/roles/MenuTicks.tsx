@@ -1,5 +1,5 @@
 import { Checkbox, Input, Skeleton } from '@mantine/core';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import { type Standing, unmetNeed } from '../../server/contract/marks.ts';
 import type { Menu } from '../../server/contract/resources/menus.ts';
 import { NEED_WORDS, roles } from '../../server/contract/resources/roles.ts';
@@ -30,10 +30,16 @@ export function MenuTicks({ form, administrator }: { form: FieldForm; administra
   };
   const store = (ids: Iterable<string>) => form.setFieldValue('menuIds', [...new Set(ids)].sort());
 
-  // A narrower scope, or the end of managing, unticks what depended on it.
-  const lost = rows.filter((menu) => ticked.includes(menu.id) && needOf(menu)).map(({ id }) => id);
+  // A narrower scope, or the end of managing, unticks what depended on it. Undoing that restores it.
+  const [parked, setParked] = useState<string[]>([]);
   useEffect(() => {
-    if (lost.length > 0) store(ticked.filter((id) => !lost.includes(id)));
+    const wanted = [...ticked, ...parked];
+    const unmet = rows
+      .filter((menu) => wanted.includes(menu.id) && needOf(menu))
+      .map(({ id }) => id);
+    if (String(unmet) === String(parked)) return;
+    setParked(unmet);
+    store(wanted.filter((id) => !unmet.includes(id)));
   });
 
   const box = (menu: Menu) => {
@@ -86,7 +92,13 @@ export function MenuTicks({ form, administrator }: { form: FieldForm; administra
     <Input.Wrapper
       label={say(roles.fields.menuIds.label)}
       labelElement="div"
-      description={administrator ? t('roles.administrator') : t('roles.greyed')}
+      description={
+        administrator
+          ? t('roles.administrator')
+          : parked.length > 0
+            ? t('roles.dropped', { dropped: parked.length })
+            : t('roles.greyed')
+      }
       error={form.errors.menuIds ?? (error && describe(error))}
     >
       <div className="panel ticks">

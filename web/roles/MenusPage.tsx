@@ -1,10 +1,12 @@
-import { Group } from '@mantine/core';
+import { Group, Select } from '@mantine/core';
 import { type Menu, menus } from '../../server/contract/resources/menus.ts';
 import { useWords } from '../i18n.ts';
-import type { FormValues } from '../kit/FieldInput.tsx';
+import type { FieldForm, FormValues } from '../kit/FieldInput.tsx';
 import { NoValue } from '../kit/FieldValue.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
+import { branchOf } from '../kit/tree.tsx';
 import { MenuIcon } from '../shell/MenuIcon.tsx';
+import { useMenuRows } from './menu-rows.ts';
 
 /** A menu's mark follows from its route. */
 function hidden({ type }: FormValues): string[] {
@@ -31,8 +33,39 @@ export default function MenusPage() {
         ),
         mark: ({ mark }) => (mark ? <span className="code">{mark}</span> : <NoValue />),
       }}
-      form={{ hidden, locked: ({ builtIn }) => (builtIn ? ['route', 'mark'] : []) }}
+      form={{
+        hidden,
+        own: { parentId: (form, menu) => <ParentSelect form={form} menu={menu} /> },
+        locked: ({ builtIn }) => (builtIn ? ['route', 'mark'] : []),
+      }}
       deleteWords={{ text: t('menus.deleteText') }}
+    />
+  );
+}
+
+/** Offers only what can hold the entry: menus for a button, and otherwise catalogs outside itself. */
+function ParentSelect({ form, menu }: { form: FieldForm; menu: Menu | undefined }) {
+  const { t, say } = useWords();
+  const { childrenOf } = useMenuRows();
+  const isButton = form.values.type === 'button';
+  const own = menu ? branchOf(menu, childrenOf) : [];
+  const parents = childrenOf(null)
+    .flatMap((root) => branchOf(root, childrenOf))
+    .filter(
+      ({ id, type }) =>
+        type === (isButton ? 'menu' : 'catalog') && !own.some((entry) => entry.id === id),
+    );
+  const input = form.getInputProps('parentId');
+  return (
+    <Select
+      label={say(menus.fields.parentId.label)}
+      placeholder={isButton ? t('common.select') : t('menus.top')}
+      data={parents.map(({ id, title }) => ({ value: id, label: String(title) }))}
+      required={isButton}
+      clearable={!isButton}
+      clearButtonProps={{ 'aria-label': t('common.clear') }}
+      {...input}
+      value={input.value || null}
     />
   );
 }

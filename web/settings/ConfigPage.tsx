@@ -1,4 +1,4 @@
-import { Button, Group, Select, Stack } from '@mantine/core';
+import { Button, Select, Stack } from '@mantine/core';
 import { useState } from 'react';
 import { countryName } from '../../server/contract/field-messages.ts';
 import { type ConfigView, configFields, logoFields } from '../../server/contract/settings.ts';
@@ -8,11 +8,11 @@ import { useWords } from '../i18n.ts';
 import { FieldInput } from '../kit/FieldInput.tsx';
 import { changesFrom, formValuesOf, useFieldForm } from '../kit/field-form.ts';
 import { PictureInput } from '../kit/PictureInput.tsx';
-import { FormProblem, useSubmit } from '../kit/submit.tsx';
+import { useSubmit } from '../kit/submit.tsx';
 import { refreshBranding } from '../shell/branding.ts';
 import { toast } from '../shell/messages.ts';
 import { useCan } from '../shell/session.ts';
-import { LoadedSettings, SettingsSection } from './settings-page.tsx';
+import { LoadedSettings, SettingsFoot, SettingsSection, useDraft } from './settings-page.tsx';
 
 export default function ConfigPage() {
   return (
@@ -39,6 +39,7 @@ function ConfigForm({ config }: { config: ConfigView }) {
   const form = useFieldForm(configFields, config);
   // Only what was changed is sent, so that two people saving at once keep each other's changes.
   const changes = Object.entries(changesFrom(configFields, base, form.values));
+  useDraft('config', form, Object.fromEntries(changes));
   const { onSubmit, pending, problem } = useSubmit(form, async () => {
     const saved = await modify(
       Object.fromEntries(changes.map(([name, value]) => [name, String(value ?? '')])),
@@ -102,14 +103,11 @@ function ConfigForm({ config }: { config: ConfigView }) {
           {inputs('refreshS', 'previewS', 'recordingS')}
         </SettingsSection>
         {mayEdit && (
-          <Stack className="settings-foot" gap="xs">
-            <FormProblem problem={problem} />
-            <Group justify="flex-end">
-              <Button type="submit" loading={pending} disabled={changes.length === 0}>
-                {t('common.save')}
-              </Button>
-            </Group>
-          </Stack>
+          <SettingsFoot unsaved={changes.length > 0} problem={problem}>
+            <Button type="submit" loading={pending} disabled={changes.length === 0}>
+              {t('common.save')}
+            </Button>
+          </SettingsFoot>
         )}
       </Stack>
     </form>

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Stack } from '@mantine/core';
+import { Alert, Button, Stack } from '@mantine/core';
 import { IconAlertTriangle, IconInfoCircle } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type MailView, mailFields, testMailFields } from '../../server/contract/settings.ts';
@@ -10,10 +10,10 @@ import { FieldInput } from '../kit/FieldInput.tsx';
 import { FieldsDialog } from '../kit/FieldsDialog.tsx';
 import { changesFrom, formValuesOf, useFieldForm } from '../kit/field-form.ts';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
-import { FormProblem, useSubmit } from '../kit/submit.tsx';
+import { useSubmit } from '../kit/submit.tsx';
 import { toast } from '../shell/messages.ts';
 import { useCan, useSession } from '../shell/session.ts';
-import { LoadedSettings, SettingsSection } from './settings-page.tsx';
+import { LoadedSettings, SettingsFoot, SettingsSection, useDraft } from './settings-page.tsx';
 
 const SAVED_PASSWORD = {
   ...mailFields.password,
@@ -34,7 +34,9 @@ function MailForm({ mail }: { mail: MailView }) {
   const ownAddress = useSession()?.user.email;
   const [testing, setTesting] = useState(false);
   const form = useFieldForm(mailFields, { port: 587, ...mail });
-  const unsaved = Object.keys(changesFrom(mailFields, mail, form.values)).length > 0;
+  const changes = changesFrom(mailFields, { port: 587, ...mail }, form.values);
+  const unsaved = Object.keys(changes).length > 0;
+  useDraft('mail', form, changes);
   const { onSubmit, pending, problem } = useSubmit(form, async (json) => {
     const saved = await api.call<MailView>('/email-config/modify', { json, inline: true });
     form.setValues(formValuesOf(mailFields, saved));
@@ -72,20 +74,19 @@ function MailForm({ mail }: { mail: MailView }) {
             {inputs('fromAddress', 'fromName')}
           </SettingsSection>
           {mayEdit && (
-            <Stack className="settings-foot" gap="xs">
-              <FormProblem problem={problem} />
-              <Group justify="flex-end">
-                <Button
-                  variant="default"
-                  onClick={() => (unsaved ? toast.hint(t('mail.saveFirst')) : setTesting(true))}
-                >
-                  {t('mail.test')}
-                </Button>
-                <Button type="submit" loading={pending}>
-                  {t('common.save')}
-                </Button>
-              </Group>
-            </Stack>
+            <SettingsFoot unsaved={unsaved} problem={problem}>
+              <Button
+                variant="default"
+                onClick={() =>
+                  unsaved || !mail.host ? toast.hint(t('mail.saveFirst')) : setTesting(true)
+                }
+              >
+                {t('mail.test')}
+              </Button>
+              <Button type="submit" loading={pending}>
+                {t('common.save')}
+              </Button>
+            </SettingsFoot>
           )}
         </Stack>
       </form>

@@ -1,11 +1,14 @@
-import { Button, Skeleton, Stack, Text } from '@mantine/core';
+import { Button, Group, Skeleton, Stack, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { api } from '../api/index.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
+import type { FieldForm, FormValues } from '../kit/FieldInput.tsx';
 import { Placeholder } from '../kit/Placeholder.tsx';
+import { FormProblem } from '../kit/submit.tsx';
+import { useSession } from '../shell/session.ts';
 
 /** Reads settings afresh, and shows their loading and error states. */
 export function LoadedSettings<Data>({
@@ -53,5 +56,42 @@ export function SettingsSection({
       </Stack>
       <div className="form-grid">{children}</div>
     </section>
+  );
+}
+
+const drafts = new Map<string, FormValues>();
+
+/** Keeps unsaved changes, in memory, while the user is on another screen. */
+export function useDraft(name: string, form: FieldForm, changes: FormValues) {
+  const key = `${useSession()?.user.id} ${name}`;
+  const [left] = useState(drafts.get(key));
+  const { setValues } = form;
+  useEffect(() => left && setValues((values) => ({ ...values, ...left })), [left, setValues]);
+  useEffect(() => void drafts.set(key, changes));
+}
+
+/** The buttons, which stay in view. */
+export function SettingsFoot({
+  unsaved,
+  problem,
+  children,
+}: {
+  unsaved: boolean;
+  problem?: string;
+  children: ReactNode;
+}) {
+  const { t } = useWords();
+  return (
+    <Stack className="settings-foot" gap="xs">
+      <FormProblem problem={problem} />
+      <Group justify="flex-end">
+        {unsaved && (
+          <Text size="sm" c="dimmed">
+            {t('form.unsaved')}
+          </Text>
+        )}
+        {children}
+      </Group>
+    </Stack>
   );
 }

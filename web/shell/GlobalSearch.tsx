@@ -3,7 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { Spotlight, spotlight } from '@mantine/spotlight';
 import { IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { operations } from '../../server/contract/resources/index.ts';
 import type { SearchGroup } from '../../server/contract/search.ts';
@@ -68,14 +68,21 @@ export function GlobalSearch({ session }: { session: UserInfo }) {
   ].filter(({ hits }) => hits.length > 0);
   const waiting = words !== '' && (words !== q || found.isFetching);
 
-  // Spotlight selects its first action as the text changes, which is before the hits have come.
+  // Spotlight selects its first action as the text changes, before the hits have come. An Enter
+  // with nothing selected waits for them, and takes the first.
+  const [entered, setEntered] = useState<string>();
   const takeFirst = ({ key, nativeEvent }: KeyboardEvent) => {
-    const address = groups[0]?.hits[0]?.address;
     const chosen = document.querySelector('.mantine-Spotlight-action[data-selected]');
-    if (key !== 'Enter' || nativeEvent.isComposing || chosen || !address) return;
+    if (key === 'Enter' && !nativeEvent.isComposing && !chosen) setEntered(words);
+  };
+  useEffect(() => {
+    if (entered === undefined || (entered === words && waiting)) return;
+    setEntered(undefined);
+    const address = entered === words && groups[0]?.hits[0]?.address;
+    if (!address) return;
     spotlight.close();
     navigate(address);
-  };
+  });
 
   return (
     <>

@@ -3,6 +3,7 @@ import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
 import { common } from './common.ts';
 import { newPassword, person } from './person.ts';
+import { roles } from './roles.ts';
 
 const writable = { input: 'optional' } as const;
 
@@ -12,6 +13,7 @@ export const grantFields = {
     kind: 'reference',
     resource: 'roles',
     nameField: 'roleName',
+    echoes: true,
     input: 'required',
     filter: true,
     label: text('Role', '角色'),
@@ -24,12 +26,19 @@ export const grantFields = {
     filter: true,
     label: text('Company', '所属单位'),
   },
-  districtId: { ...common.district, ...writable },
+  districtId: {
+    ...common.district,
+    ...writable,
+    note: text(
+      'A limit only if the role’s scope is a district',
+      '仅当角色按区域划分范围时起限制作用',
+    ),
+  },
   customerId: {
     ...common.customer,
     ...writable,
     label: text('Associated customer', '关联客户'),
-    note: text('It then sees only that customer’s sites', '关联后只能看到该客户的站点'),
+    note: text('Limits the account to that customer’s sites', '关联后只能看到该客户的站点'),
   },
   siteIds: {
     ...writable,
@@ -37,7 +46,7 @@ export const grantFields = {
     resource: 'sites',
     label: text('Authorised sites', '授权站点'),
     note: text(
-      'With any listed, it sees no others. This opens no door',
+      'Limits the account to these sites. Does not grant unlocking',
       '选择后只能看到这些站点；不授予开门权限',
     ),
   },
@@ -53,6 +62,11 @@ export const photoFields = {
     label: text('Photo', '人员照片'),
   },
 } as const satisfies Fields;
+
+const STATUSES = {
+  normal: { label: text('Normal', '正常'), tone: 'good' },
+  disabled: { label: text('Disabled', '已停用'), tone: 'neutral' },
+} as const;
 
 const firstPassword = {
   ...newPassword,
@@ -74,7 +88,7 @@ export const accounts = defineResource({
     edit: 'accounts:edit',
     delete: 'accounts:delete',
   },
-  columns: ['name', 'username', 'companyId', 'roleId', 'districtId', 'phone', 'status'],
+  columns: ['name', 'username', 'companyId', 'roleId', 'districtId', 'phone', 'state'],
   fields: {
     name: person.name,
     username: person.username,
@@ -104,12 +118,8 @@ export const accounts = defineResource({
       ...writable,
       kind: 'choice',
       initial: 'normal',
-      filter: true,
       label: text('Status', '状态'),
-      options: {
-        normal: { label: text('Normal', '正常'), tone: 'good' },
-        disabled: { label: text('Disabled', '已停用'), tone: 'neutral' },
-      },
+      options: STATUSES,
     },
     faceVerification: {
       ...writable,
@@ -120,7 +130,16 @@ export const accounts = defineResource({
       no: { label: text('Off', '未开启') },
     },
     remark: { ...common.remark, personal: true },
-    suspended: { kind: 'flag', label: text('Company suspended', '所属单位已暂停') },
+    state: {
+      kind: 'choice',
+      filter: true,
+      label: text('State', '当前状态'),
+      options: {
+        ...STATUSES,
+        suspended: { label: text('Suspended', '单位冻结'), tone: 'warning' },
+      },
+    },
+    reach: { ...roles.fields.reach, derived: undefined },
     emailActivated: { kind: 'flag', label: text('Email activated', '邮箱已激活') },
     totp: {
       kind: 'flag',

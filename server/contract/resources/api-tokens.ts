@@ -34,7 +34,7 @@ export const apiTokens = defineResource({
       options: {
         working: { label: text('Working', '有效'), tone: 'good' },
         expired: { label: text('Expired', '已过期'), tone: 'neutral' },
-        suspended: { label: text('Company suspended', '所属单位已暂停'), tone: 'warning' },
+        suspended: { label: text('Company suspended', '所属单位已冻结'), tone: 'warning' },
         'issuer-gone': {
           label: text('Stopped with its issuer', '已随签发人停用'),
           tone: 'warning',

@@ -68,11 +68,22 @@ export const common = {
   updatedAt: { kind: 'time', label: text('Last edited', '修改时间') },
 } as const satisfies Fields;
 
+export const IN_CHINESE = text(
+  'The Chinese one, if there is an English one too',
+  '中文界面显示的名称',
+);
+
 /** A name with an optional English one. `title` is whichever suits the reader's language. */
 export const bilingualName = (title: Text) =>
   ({
     title: { kind: 'text', derived: true, label: title },
-    name: { kind: 'text', max: 100, input: 'required', label: text('Name', '名称') },
+    name: {
+      kind: 'text',
+      max: 100,
+      input: 'required',
+      label: text('Name', '名称'),
+      note: IN_CHINESE,
+    },
     nameEn: {
       kind: 'text',
       max: 100,

@@ -24,7 +24,7 @@ export const companies = defineResource({
       label: text('Status', '状态'),
       options: {
         normal: { label: text('Normal', '正常'), tone: 'good' },
-        suspended: { label: text('Suspended', '已暂停'), tone: 'warning' },
+        suspended: { label: text('Suspended', '已冻结'), tone: 'warning' },
       },
     },
     accountCount: { kind: 'number', label: text('Accounts', '账号数量') },

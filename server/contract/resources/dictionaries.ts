@@ -1,6 +1,6 @@
 import { defineResource } from '../resource.ts';
 import { type Text, text } from '../text.ts';
-import { bilingualName, common } from './common.ts';
+import { bilingualName, common, IN_CHINESE } from './common.ts';
 
 /** Everyone reads them, because they fill the pickers of every screen. */
 const marks = {
@@ -65,7 +65,7 @@ export const dictionaryEntries = defineResource({
       label: text('Key value', '键值'),
       hint: text('What records store', '记录中保存的值'),
     },
-    label: { ...label, input: 'required', label: text('Label', '标签') },
+    label: { ...label, input: 'required', label: text('Label', '标签'), note: IN_CHINESE },
     labelEn: {
       ...label,
       input: 'optional',

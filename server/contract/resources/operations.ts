@@ -31,11 +31,11 @@ const CAUSES = {
   'wrong-otp': text('Wrong authenticator code', '动态验证码错误'),
   throttled: text('Too many failed attempts', '失败次数过多'),
   'account-disabled': text('The account is disabled', '账号已停用'),
-  'company-suspended': text('The company is suspended', '所属单位已暂停'),
+  'company-suspended': text('The company is suspended', '所属单位已冻结'),
   forbidden: text('No permission', '没有权限'),
   'beyond-own-rights': text('Beyond their own rights or scope', '超出自身权限或范围'),
   'not-found': text('Out of scope, or no longer there', '超出范围或已不存在'),
-  'last-administrator': text('It is the last administrator', '是最后一名管理员'),
+  'last-administrator': text('It is the last administrator', '不能移除最后一名管理员'),
   'device-offline': text('The device is offline', '设备已离线'),
   'many-refusals': text(
     'Refused many more times; not all are logged',

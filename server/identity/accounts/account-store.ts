@@ -72,7 +72,11 @@ export function accountStore(core: Core, passwords: Passwords): ResourceStore {
         sql.ref(
           marks.includes('accounts:id-number') ? 'accounts.idNumber' : 'accounts.idNumberMasked',
         ),
-      suspended: flagOf(sql`companies.status = 'suspended'`),
+      state: sql`case when accounts.status = 'normal' and companies.status = 'suspended'
+        then 'suspended' else accounts.status end`,
+      reach: sql`case when exists (select 1 from account_sites where "accountId" = accounts.id) then 'sites'
+        when roles."dataScope" = 'all' and (accounts."customerId" is not null or roles."customersOnly" = 1)
+        then 'customer' else roles."dataScope" end`,
       totp: flagOf(sql`accounts."totpSecret" is not null`),
     },
     search: ['name', 'username', 'phone', 'email', 'companyName', 'idNumber'],

@@ -12,6 +12,7 @@ import {
   assertNotRaised,
   beyondOwnRights,
   coversRole,
+  manages,
   ROLE_ABOVE,
 } from '../authority.ts';
 import { isAccountInScope } from '../scope.ts';
@@ -34,6 +35,7 @@ export function grantStore(kind: Tables['accounts']['kind']) {
       customerName: 'customers.name',
     },
     links: { siteIds: { table: 'account_sites', own: 'accountId', other: 'siteId' } },
+    manageable: manages,
     filters: districtFilter('accounts.districtId'),
     inScope: (scope) => allOf([sql`accounts.kind = ${kind}`, isAccountInScope(scope, 'accounts')]),
   } satisfies Omit<ResourceStore, 'resource' | 'search'>;
@@ -52,7 +54,7 @@ export async function checkGrant(db: Db, { action, author, id, before, changes }
     throw beyondOwnRights(ROLE_ABOVE, 'roleId');
   if (!['roleId', 'districtId', 'customerId'].some((name) => name in changes)) return;
 
-  const { roleId, districtId, customerId } = { ...before, ...changes };
+  const { roleId, districtId, customerId, siteIds } = { ...before, ...changes };
   const role = await db
     .selectFrom('roles')
     .select(['dataScope', 'customersOnly'])
@@ -64,6 +66,13 @@ export async function checkGrant(db: Db, { action, author, id, before, changes }
       '该角色按区域划分数据范围，请选择区域',
     );
     throw invalidField('districtId', message);
+  }
+  if (role.dataScope === 'sites' && 'roleId' in changes && String(siteIds) === '') {
+    const message = text(
+      'This role sees only authorised sites. Please select them',
+      '该角色只能看到授权站点，请选择站点',
+    );
+    throw invalidField('siteIds', message);
   }
   if (role.customersOnly && !customerId) {
     const message = text(

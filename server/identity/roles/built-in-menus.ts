@@ -54,7 +54,7 @@ const CATALOGS: Record<string, { name: Text; pages: Partial<Record<ScreenName, P
           'accounts:id-number': text('See ID numbers', '查看完整证件号'),
           'accounts:erase': text('Erase personal data', '清除个人数据'),
           ...editing('companies', 'companies', '单位'),
-          'companies:edit': text('Edit and suspend companies', '编辑和暂停单位'),
+          'companies:edit': text('Edit and suspend companies', '编辑和冻结单位'),
           'api-tokens:view': text('See API tokens', '查看 API 令牌'),
           'api-tokens:create': text('Issue API tokens', '签发 API 令牌'),
           'api-tokens:delete': text('Revoke API tokens', '吊销 API 令牌'),

@@ -50,6 +50,7 @@ export function roleStore({ changes }: Core): ResourceStore {
     search: ['name', 'nameEn', 'identifier'],
     inScope: () => ALWAYS,
     offers: coversRole,
+    manageable: coversRole,
     rules: {
       unique: 'identifier',
       async check(tx, write) {

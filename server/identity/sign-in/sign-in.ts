@@ -131,9 +131,27 @@ export class SignIn {
     if (!(await passwords.matches(credentials.password, stored, { urgent: attempt.proven }))) {
       this.throttle.failed(attempt);
       await this.record(account ? 'wrong-password' : 'unknown-user', account?.id, address);
-      throw new ApiError('bad-credentials', { data: { verificationDue: true } });
+      const reason = (await this.isApplicant(credentials))
+        ? 'registration-pending'
+        : 'bad-credentials';
+      throw new ApiError(reason, { data: { verificationDue: true } });
     }
     this.throttle.succeeded(attempt);
+  }
+
+  /** Asked whether or not the name has an account, so that applying for a name tells nothing of it. */
+  private async isApplicant({ username, password }: Credentials): Promise<boolean> {
+    const latest = await this.parts.core.reads
+      .selectFrom('registrations')
+      .select('passwordHash')
+      .where('status', '=', 'pending')
+      .where(isUsername(username))
+      .orderBy('createdAt', 'desc')
+      .executeTakeFirst();
+    return (
+      !!latest?.passwordHash &&
+      this.parts.passwords.matches(password, latest.passwordHash, { urgent: true })
+    );
   }
 
   /** What was typed as an unknown user name is not kept: too often it is a password. */
