@@ -1,5 +1,5 @@
 import { createHash, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Instruction, instruction } from './messages.ts';
 
 /** What a lock is given when it is commissioned. `publicKey` is the raw 32 bytes in base64url. */

@@ -27,7 +27,7 @@ export class ApplianceProcess {
       '--mqtt-port',
       '0',
       '--log-level',
-      'warn',
+      'error',
     ];
     const child = spawn(process.execPath, [CLI, 'serve', ...flags], {
       env: { ...process.env, SITEWARDEN_ADMIN_PASSWORD: PASSWORD },

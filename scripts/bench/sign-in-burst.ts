@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { type IncomingMessage, request } from 'node:http';
-import { setImmediate as turn } from 'node:timers/promises';
+import { connect, type Socket } from 'node:net';
 import { ApplianceProcess } from './appliance-process.ts';
 import { LoadLock } from './load-lock.ts';
 import { report } from './report.ts';
@@ -8,7 +7,7 @@ import { report } from './report.ts';
 const ATTEMPTS = 200;
 const WARM_UP_MS = 1000;
 
-/** One address is throttled at once. Many addresses get as many hashes as the queue will take. */
+/** One address is soon asked for a code. Many addresses get as many hashes as the queue will take. */
 const BURSTS = [
   { from: 'one address', sender: () => '127.0.0.1', username: () => 'admin' },
   {
@@ -24,19 +23,19 @@ export async function benchSignInBurst(data: string) {
   await appliance.signIn();
   const [lock] = await LoadLock.register(appliance, 1);
   if (!lock) throw new Error('no lock was connected');
-  const warmAt = performance.now() + WARM_UP_MS;
-  await lock.run(1, () => performance.now() < warmAt, []);
 
   for (const { from, sender, username } of BURSTS) {
+    // Connected beforehand, so that the requests themselves all arrive in the same instant.
+    const sockets = Array.from({ length: ATTEMPTS }, (_, index) =>
+      connect({ host: '127.0.0.1', port: appliance.port, localAddress: sender(index) }),
+    );
+    const warmAt = performance.now() + WARM_UP_MS;
+    await lock.run(1, () => performance.now() < warmAt, []);
+
     const waitsMs: number[] = [];
     let over = false;
+    const attempts = sockets.map((socket, index) => attempt(socket, username(index)));
     const running = lock.run(1, () => !over, waitsMs);
-    const attempts: Promise<number>[] = [];
-    for (let index = 0; index < ATTEMPTS; index++) {
-      attempts.push(attempt(appliance.port, sender(index), username(index)));
-      // Or this process would be too busy sending to see the acknowledgement arrive.
-      await turn();
-    }
     const statuses = await Promise.all(attempts);
     over = true;
     await running;
@@ -52,18 +51,13 @@ export async function benchSignInBurst(data: string) {
   await appliance.stop();
 }
 
-async function attempt(port: number, localAddress: string, username: string): Promise<number> {
-  const call = request({
-    host: '127.0.0.1',
-    port,
-    localAddress,
-    method: 'POST',
-    path: '/api/login',
-    agent: false,
-  });
-  const [response]: IncomingMessage[] = await once(
-    call.end(JSON.stringify({ username, password: 'a guess' })),
-    'response',
+/** Returns the reply's HTTP status. */
+async function attempt(socket: Socket, username: string): Promise<string | undefined> {
+  const body = JSON.stringify({ username, password: 'a guess' });
+  socket.write(
+    `POST /api/login HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
   );
-  return response?.resume().statusCode ?? 0;
+  const [reply] = await once(socket, 'data');
+  socket.destroy();
+  return String(reply).split(' ')[1];
 }

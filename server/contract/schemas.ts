@@ -1,5 +1,5 @@
 import { isSupportedCountry, isValidPhoneNumber } from 'libphonenumber-js/max';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_PAGE_SIZE } from './envelope.ts';
 import { fieldMessages as messages } from './field-messages.ts';
 import { type Field, MAX_REFERENCES, type NumberField, type TextField } from './fields.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Field, Fields } from '../contract/fields.ts';
 import { inputFields, type Resource, readFields } from '../contract/resource.ts';
 import { fieldSchema } from '../contract/schemas.ts';

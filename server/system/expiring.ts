@@ -1,13 +1,11 @@
-import { LRUCache } from 'lru-cache';
 import type { Clock } from '../../drivers/clock.ts';
+import { boundedMap } from './bounded-map.ts';
 
 const MAX_ENTRIES = 10_000;
 
 /** Short-lived values in memory. When it is full, the oldest go early. */
 export class Expiring<Value> {
-  private readonly entries = new LRUCache<string, { value: Value; endsAt: number }>({
-    max: MAX_ENTRIES,
-  });
+  private readonly entries = boundedMap<{ value: Value; endsAt: number }>(MAX_ENTRIES);
 
   constructor(
     private readonly clock: Clock,

@@ -1,12 +1,12 @@
-import { LRUCache } from 'lru-cache';
 import type { Clock } from '../../drivers/clock.ts';
 import { throttled } from '../http/api-error.ts';
+import { boundedMap } from './bounded-map.ts';
 
 const MAX_KEYS = 20_000;
 
 /** When things happened, by key, over a sliding window. It is in memory, and bounded. */
 export class Tally {
-  private readonly times = new LRUCache<string, number[]>({ max: MAX_KEYS });
+  private readonly times = boundedMap<number[]>(MAX_KEYS);
 
   constructor(
     private readonly clock: Clock,
