@@ -3,8 +3,8 @@ import { type Context, Hono } from 'hono';
 import type { Logger } from 'pino';
 import { Code, ResultCode } from '../contract/envelope.ts';
 import { holdsAny } from '../contract/marks.ts';
-import { languageOf } from '../contract/text.ts';
-import type { Caller, Sessions } from '../identity/sessions.ts';
+import { languageOf, text } from '../contract/text.ts';
+import { API_TOKEN_PREFIX, type Caller, type Sessions } from '../identity/sessions.ts';
 import type { SystemConfig } from '../system/config.ts';
 import { hashSecret } from '../system/secrets.ts';
 import { ApiError } from './api-error.ts';
@@ -24,6 +24,11 @@ interface Parts {
   /** Told of every failed call of someone who is signed in. It must not throw. */
   onFailure(caller: Caller, route: Route, id: string, error: ApiError): Promise<void>;
 }
+
+const TOKEN_STOPPED = text(
+  'This API token is unknown, revoked, expired or stopped. See its status under Accounts',
+  '该 API 令牌不存在、已吊销、已过期或已停用，请在账号管理中查看其状态',
+);
 
 const languageFor = (context: Context) => languageOf(context.req.header('language'));
 const addressOf = (context: Context<Env>) =>
@@ -77,7 +82,11 @@ async function identify({ sessions }: Parts, context: Context<Env>): Promise<Cal
     address: addressOf(context),
     language: languageFor(context),
   });
-  if (!caller) throw new ApiError('session-ended');
+  if (!caller)
+    throw new ApiError(
+      'session-ended',
+      token.startsWith(API_TOKEN_PREFIX) ? { message: TOKEN_STOPPED } : {},
+    );
   return caller;
 }
 

@@ -6,7 +6,7 @@ import { ApiError } from '../http/api-error.ts';
 import { activeAccounts, marksOf, type Rights, rightsOf } from './rights.ts';
 import { isWholeEstate, liesWithin } from './scope.ts';
 
-const OWN_COMPANY_ONLY = text(
+export const OWN_COMPANY_ONLY = text(
   'You manage only the accounts of your own company',
   '您只能管理本单位的账号',
 );
@@ -37,6 +37,19 @@ async function excessOf(db: Db, accountId: string, manager: Rights) {
 
 export const manages = async (db: Db, manager: Rights, accountId: string) =>
   !(await excessOf(db, accountId, manager));
+
+/** Its issuer has seen an API token, so it works only while they are active and could issue it again. */
+export async function issuerStillCovers(db: Db, tokenId: string): Promise<boolean> {
+  const issuer = await activeAccounts(db)
+    .select('accounts.id')
+    .where(
+      'accounts.id',
+      '=',
+      db.selectFrom('accounts as token').select('token.createdBy').where('token.id', '=', tokenId),
+    )
+    .executeTakeFirst();
+  return issuer !== undefined && manages(db, await rightsOf(db, issuer.id), tokenId);
+}
 
 /** Before touching an account: whoever can reset a password can become its owner. */
 export async function assertManages(db: Db, manager: Rights, accountId: string) {

@@ -21,6 +21,8 @@ export interface Viewer extends Rights {
 /** Who is writing. There is no actor when the appliance itself is. */
 export interface Author extends Viewer {
   actor?: Actor;
+  /** They have just typed their current password. */
+  gavePassword?: boolean;
 }
 
 export const APPLIANCE: Author = {

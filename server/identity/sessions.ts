@@ -7,6 +7,7 @@ import type { Tx } from '../db/write-queue.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Actor } from '../journal/entries.ts';
 import { hashSecret } from '../system/secrets.ts';
+import { issuerStillCovers } from './authority.ts';
 import { type Author, activeAccounts, rightsOf } from './rights.ts';
 
 const HOUR_MS = 3_600_000;
@@ -32,6 +33,9 @@ export interface Presented {
   address: string;
   language: Language;
 }
+
+/** Lets a secret scanner, or a person, know an API token for what it is. */
+export const API_TOKEN_PREFIX = 'swt_';
 
 export const newToken = () => randomBytes(32).toString('base64url');
 
@@ -109,26 +113,12 @@ export class Sessions {
     const row = await activeAccounts(reads)
       .innerJoin('sessions', 'sessions.accountId', 'accounts.id')
       .innerJoin('roles', 'roles.id', 'accounts.roleId')
-      .select([
-        'accountId',
-        'usedAt',
-        'endsAt',
-        'endsWhenIdle',
-        'kind',
-        'roleId',
-        'accounts.createdBy',
-      ])
+      .select(['accountId', 'usedAt', 'endsAt', 'endsWhenIdle', 'kind', 'roleId'])
       .select(['mustChangePassword', 'requireTotp', 'totpSecret'])
       .where('tokenHash', '=', tokenHash)
       .executeTakeFirst();
     if (!row || now >= (row.endsAt ?? Infinity)) return undefined;
-    // Its issuer has seen an API token, so it stops when they are stopped.
-    if (row.kind === 'token') {
-      const issuer = activeAccounts(reads)
-        .select('accounts.id')
-        .where('accounts.id', '=', row.createdBy);
-      if (!(await issuer.executeTakeFirst())) return undefined;
-    }
+    if (row.kind === 'token' && !(await issuerStillCovers(reads, row.accountId))) return undefined;
     if (row.endsWhenIdle && now - row.usedAt >= IDLE_LIMIT_MS) return undefined;
     if (now - row.usedAt > USE_NOTED_EVERY_MS) await this.noteUse(tokenHash, now);
 

@@ -28,11 +28,11 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
   const parser = new ListQueryParser(resource);
   const returns = { row: resource };
 
-  const judged = async (caller: Viewer, row: Row): Promise<Row> => {
-    if (!store.manageable) return row;
+  const annotated = async (caller: Viewer, row: Row): Promise<Row> => {
+    if (!store.annotate) return row;
     // Each row takes a few queries, and a long page of them must not delay a door.
     await setImmediate();
-    return { ...row, manageable: await store.manageable(core.reads, caller, row.id) };
+    return { ...row, ...(await store.annotate(core.reads, caller, row)) };
   };
 
   const routes = [
@@ -47,7 +47,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
       async handle({ caller, query }) {
         const page = await listRows(core, store, caller, parser.parse(query));
         const items = [];
-        for (const row of page.items) items.push(await judged(caller, row));
+        for (const row of page.items) items.push(await annotated(caller, row));
         return { ...page, items };
       },
     }),
@@ -58,7 +58,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
       access: marks.view,
       returns,
       handle: async ({ caller, id }) =>
-        judged(caller, await requireRow(core.reads, store, caller, id)),
+        annotated(caller, await requireRow(core.reads, store, caller, id)),
     }),
     marks.create &&
       route({

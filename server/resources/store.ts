@@ -31,8 +31,8 @@ export interface ResourceStore {
   present?(row: Row, viewer: Viewer): Row;
   /** Whether a picker may offer this row to be chosen. */
   offers?(db: Db, viewer: Viewer, id: string): Promise<boolean>;
-  /** Whether the row is not above the viewer. It only tells a screen; the rules are what refuse. */
-  manageable?(db: Db, viewer: Viewer, id: string): Promise<boolean>;
+  /** What a list or a read adds to each row, where that takes queries of its own. */
+  annotate?(db: Db, viewer: Viewer, row: Row): Promise<Values>;
   rules?: WriteRules;
 }
 

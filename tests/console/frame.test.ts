@@ -53,7 +53,7 @@ test('Ctrl+K finds screens, sites, locks and people, by keyboard alone', async (
   ]) {
     await page.keyboard.press('Control+k');
     const box = page.getByRole('textbox', { name: 'Search everything' });
-    await box.fill(words);
+    await page.keyboard.type(words);
     await box.press('Enter');
     await page.waitForURL(address);
     await box.waitFor({ state: 'detached' });

@@ -38,6 +38,8 @@ test('a role and an account are made, the newcomer gets just that, and loses it 
   await expect.poll(() => tick('Add accounts').isChecked()).toBe(true);
   await managing.uncheck();
   await tick('Accounts').uncheck();
+  await managing.check();
+  expect(await tick('Add accounts').isChecked()).toBe(false);
   await page.button('Save').click();
   await page.see('Night operator');
 
@@ -46,7 +48,12 @@ test('a role and an account are made, the newcomer gets just that, and loses it 
   await page.input('Name').fill('Night Owl');
   await page.input('User name').fill('owl');
   await page.choose(page.input('Role'), 'Night operator');
-  await page.choose(page.input('Authorised sites'), /^Theirs/);
+  await page.input('Authorised sites').click();
+  await page.keyboard.type(site.code);
+  await expect.poll(() => page.getByRole('option').count()).toBe(1);
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Control+k');
+  expect(await page.getByRole('dialog').count()).toBe(1);
   await page.input('Remark').click();
   await page.button('Save').click();
   const password = await page.locator('.secret').innerText();

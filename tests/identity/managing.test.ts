@@ -266,10 +266,14 @@ test('changing someone’s address takes the right to reset their password, sinc
   const { addAccount, addUser } = await startTestAppliance();
   const { id } = await addAccount({ marks: [] });
   const editor = await addUser({ marks: ['accounts:edit'] });
-  for (const target of [id, editor.id])
-    expect(
-      await editor.outcome('PATCH', `/accounts/${target}`, { email: 'mine@example.test' }),
-    ).toBe('403 beyond-own-rights email');
+  const change = (user, target) =>
+    user.outcome('PATCH', `/accounts/${target}`, { email: 'mine@example.test' });
+  const resetter = await addUser({ marks: ['accounts:edit', 'accounts:reset'] });
+  expect(await change(editor, id)).toBe('403 beyond-own-rights email');
+  expect([await change(resetter, id), await change(resetter, resetter.id)]).toEqual([
+    '200',
+    '422 invalid-fields email',
+  ]);
 });
 
 test('a site that a self-scoped account adds lands in its district, so it stays its manager’s', async () => {
@@ -303,4 +307,21 @@ test('an API token stops while its issuer is stopped, so it cannot let them back
   expect(await enable(anonymous.withToken(token))).toBe('401 session-ended');
   expect((await admin.read(`/api-tokens/${id}`)).state).toBe('issuer-gone');
   expect([await enable(admin), await enable(anonymous.withToken(token))]).toEqual(['200', '200']);
+});
+
+test('an API token stops when its issuer is demoted or narrowed, so it cannot promote them again', async () => {
+  const { addUser, admin, anonymous, near } = await setUp();
+  for (const demotion of [{ roleId: 'role-auditor' }, { siteIds: [near.id] }]) {
+    const issuer = await addUser({ roleId: 'role-administrator' });
+    const { id, token } = await issuer.post('/api-tokens', {
+      name: 'Kept',
+      roleId: 'role-administrator',
+    });
+    await admin.patch(`/accounts/${issuer.id}`, demotion);
+    const { status, body } = await anonymous
+      .withToken(token)
+      .send('PATCH', `/accounts/${issuer.id}`, { roleId: 'role-administrator', siteIds: [] });
+    expect([status, body.message]).toEqual([401, expect.stringMatching(/^This API token/)]);
+    expect((await admin.read(`/api-tokens/${id}`)).state).toBe('issuer-gone');
+  }
 });

@@ -21,7 +21,7 @@ export function AccountList() {
         searchHint={t('accounts.search')}
         empty={{ title: t('accounts.empty'), text: t('accounts.emptyHint') }}
         filters={['roleId', 'companyId', 'state']}
-        form={{ size: 820 }}
+        form={{ size: 820, locked: ({ id }) => (id === ownId ? ['email', 'status'] : []) }}
         lead={(account) => <Photo account={account} />}
         sections={[
           { fields: ['name', 'username', 'state', 'phone', 'email', 'idType', 'idNumber'] },

@@ -5,6 +5,7 @@ import { type Resource, type Row, readFields } from '../../server/contract/resou
 import { CallError } from '../api/client.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
+import { openDialogs } from './Dialog.tsx';
 import { Facts } from './Facts.tsx';
 import { FieldValue, type Renderers } from './FieldValue.tsx';
 import { Placeholder } from './Placeholder.tsx';
@@ -32,9 +33,6 @@ interface Props<Item> {
   actions(row: Item): ReactNode;
   onClose(): void;
 }
-
-/** Escape belongs to a dialog while one is open over the drawer. */
-const dialogIsOpen = () => document.querySelector('.mantine-Modal-content') !== null;
 
 export function DetailsDrawer<Item extends Row>({
   resource,
@@ -66,7 +64,8 @@ export function DetailsDrawer<Item extends Row>({
   return (
     <Drawer
       opened
-      onClose={() => dialogIsOpen() || onClose()}
+      // Escape belongs to a dialog while one is open over the drawer.
+      onClose={() => openDialogs() > 0 || onClose()}
       position="right"
       size={500}
       overlayProps={{ backgroundOpacity: 0.2 }}

@@ -8,6 +8,8 @@ import { FormProblem } from './submit.tsx';
 /** Above the details drawer, from which dialogs are opened too. */
 const DIALOG_LAYER = 250;
 
+export const openDialogs = () => document.querySelectorAll('.mantine-Modal-content').length;
+
 /** Open for as long as it is rendered. The focus then goes back to where it came from. */
 export function Dialog(props: Omit<ModalProps, 'opened'>) {
   const { t } = useWords();

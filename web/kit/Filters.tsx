@@ -102,6 +102,12 @@ function Filter({
         </Suspense>
       );
     default:
-      return <TextInput {...look} readOnly value={`${label}: ${filters[name]}`} />;
+      return (
+        <TextInput
+          {...look}
+          readOnly
+          value={field.derived ? t('list.oneItem') : `${label}: ${filters[name]}`}
+        />
+      );
   }
 }

@@ -119,12 +119,22 @@ export function ReferenceSelect({ of, filtering, without, echoes, ...props }: On
 /** Picks any number of rows of another resource. */
 export function ReferencesSelect({ of, ...props }: MultiSelectProps & { of: string }) {
   const picker = usePicker({ of }, props.value ?? [], false);
+  // Enter here is for choosing, and must not send the form.
+  const takeOnlyMatch = (event: KeyboardEvent) => {
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    const highlighted = event.currentTarget.getAttribute('aria-activedescendant');
+    if (!picker.onlyMatch || highlighted) return;
+    picker.props.onOptionSubmit(picker.onlyMatch.id);
+    picker.props.onSearchChange('');
+    props.onChange?.([...new Set([...(props.value ?? []), picker.onlyMatch.id])]);
+  };
   return (
     <MultiSelect
       {...picker.props}
       hidePickedOptions
-      // Enter here is for choosing, and must not send the form.
-      onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+      searchValue={picker.typed}
+      onKeyDown={takeOnlyMatch}
       styles={{ pillsList: { maxHeight: 140, overflowY: 'auto' } }}
       {...props}
     />

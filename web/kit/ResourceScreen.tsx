@@ -64,6 +64,10 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
   const selection = useSelection<Item>(list.filters);
   const [task, setTask] = useState<Task<Item>>();
   const endTask = () => setTask(undefined);
+  const saved = (row: Item) => {
+    endTask();
+    tree.open(String(row.parentId));
+  };
   const may = {
     create: can(resource.marks.create),
     edit: can(resource.marks.edit),
@@ -202,8 +206,7 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
           layout={props.form}
           onClose={endTask}
           onSaved={(row) => {
-            endTask();
-            tree.open(String(row.parentId));
+            saved(row);
             props.onCreated?.(row);
           }}
         />
@@ -215,7 +218,7 @@ export function ResourceScreen<Item extends Row = Row>(props: Props<Item>) {
           layout={props.form}
           ownBranch={tree.branchIds(task.row)}
           onClose={endTask}
-          onSaved={endTask}
+          onSaved={saved}
         />
       )}
       {task?.kind === 'delete' && (

@@ -6,7 +6,7 @@ import { roles } from '../../server/contract/resources/roles.ts';
 import { profileFields, type User, type UserInfo } from '../../server/contract/session.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
-import { Dialog } from '../kit/Dialog.tsx';
+import { Dialog, openDialogs } from '../kit/Dialog.tsx';
 import { FieldInput } from '../kit/FieldInput.tsx';
 import { changesFrom, formValuesOf, useFieldForm } from '../kit/field-form.ts';
 import { FormProblem, useSubmit } from '../kit/submit.tsx';
@@ -36,7 +36,7 @@ export default function ProfileDialog({
     [grantFields.siteIds, user.authorisedSites],
   ] as const;
   return (
-    <Dialog title={t('profile.title')} size={600} onClose={onClose} closeOnEscape={false}>
+    <Dialog title={t('profile.title')} size={600} onClose={() => openDialogs() > 1 || onClose()}>
       <Stack>
         <Group wrap="nowrap">
           <Avatar src={photo} size={56} radius="md" />

@@ -55,12 +55,11 @@ export function MenuTicks({ form, administrator }: { form: FieldForm; administra
       : menu.type === 'button'
         ? [menu.id, String(menu.parentId)]
         : [menu.id];
-    const toggle = () =>
-      store(
-        checked
-          ? ticked.filter((id) => !branch.some((entry) => entry.id === id))
-          : [...ticked, ...added],
-      );
+    const outside = (id: string) => !branch.some((entry) => entry.id === id);
+    const toggle = () => {
+      if (checked) setParked(parked.filter(outside));
+      store(checked ? ticked.filter(outside) : [...ticked, ...added]);
+    };
     return (
       <Checkbox
         key={menu.id}

@@ -1,4 +1,5 @@
 import { Group, Select } from '@mantine/core';
+import { useEffect } from 'react';
 import { type Menu, menus } from '../../server/contract/resources/menus.ts';
 import { useWords } from '../i18n.ts';
 import type { FieldForm, FormValues } from '../kit/FieldInput.tsx';
@@ -56,6 +57,9 @@ function ParentSelect({ form, menu }: { form: FieldForm; menu: Menu | undefined 
         type === (isButton ? 'menu' : 'catalog') && !own.some((entry) => entry.id === id),
     );
   const input = form.getInputProps('parentId');
+  const misfits =
+    input.value && parents.length > 0 && !parents.some(({ id }) => id === input.value);
+  useEffect(() => void (misfits && form.setFieldValue('parentId', null)));
   return (
     <Select
       label={say(menus.fields.parentId.label)}

@@ -8,7 +8,7 @@ import { useWords } from '../i18n.ts';
 import type { FieldForm, FormValues } from '../kit/FieldInput.tsx';
 import { Placeholder } from '../kit/Placeholder.tsx';
 import { FormProblem } from '../kit/submit.tsx';
-import { useSession } from '../shell/session.ts';
+import { storedToken, useSession } from '../shell/session.ts';
 
 /** Reads settings afresh, and shows their loading and error states. */
 export function LoadedSettings<Data>({
@@ -60,6 +60,11 @@ export function SettingsSection({
 }
 
 const drafts = new Map<string, FormValues>();
+
+addEventListener('beforeunload', (event) => {
+  if (storedToken() && [...drafts.values()].some((draft) => Object.keys(draft).length > 0))
+    event.preventDefault();
+});
 
 /** Keeps unsaved changes, in memory, while the user is on another screen. */
 export function useDraft(name: string, form: FieldForm, changes: FormValues) {

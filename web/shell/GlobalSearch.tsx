@@ -1,5 +1,5 @@
 import { Kbd, Loader, UnstyledButton } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
+import { useDebouncedValue, useHotkeys } from '@mantine/hooks';
 import { Spotlight, spotlight } from '@mantine/spotlight';
 import { IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
@@ -11,6 +11,7 @@ import type { UserInfo } from '../../server/contract/session.ts';
 import { api } from '../api/index.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
+import { openDialogs } from '../kit/Dialog.tsx';
 import { addressOf, homeOf } from '../kit/ScreenLink.tsx';
 import { pagesOf } from './menu.ts';
 
@@ -27,6 +28,8 @@ export function GlobalSearch({ session }: { session: UserInfo }) {
   const { t, say } = useWords();
   const [, navigate] = useLocation();
   const [typed, setTyped] = useState('');
+  // Not over a dialog, whose input would be lost by going elsewhere.
+  useHotkeys([['mod+K', () => openDialogs() === 0 && spotlight.open()]], []);
   const words = typed.trim();
   const [q] = useDebouncedValue(words, TYPING_PAUSE_MS);
   const found = useQuery({
@@ -98,7 +101,8 @@ export function GlobalSearch({ session }: { session: UserInfo }) {
       <Spotlight.Root
         query={typed}
         onQueryChange={setTyped}
-        tagsToIgnore={[]}
+        shortcut={null}
+        transitionProps={{ duration: 0 }}
         zIndex={260}
         scrollable={groups.length > 0}
         maxHeight={460}
@@ -107,6 +111,7 @@ export function GlobalSearch({ session }: { session: UserInfo }) {
           aria-label={t('search.open')}
           placeholder={t('search.hint')}
           maxLength={200}
+          autoFocus
           onKeyDown={takeFirst}
           leftSection={waiting ? <Loader size={16} /> : <IconSearch size={18} />}
         />

@@ -36,7 +36,7 @@ export const apiTokens = defineResource({
         expired: { label: text('Expired', '已过期'), tone: 'neutral' },
         suspended: { label: text('Company suspended', '所属单位已冻结'), tone: 'warning' },
         'issuer-gone': {
-          label: text('Stopped with its issuer', '已随签发人停用'),
+          label: text('Issuer lost the rights', '签发人已无此权限'),
           tone: 'warning',
         },
       },

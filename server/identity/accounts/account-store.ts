@@ -44,6 +44,18 @@ const ADDRESS_NEEDS_RESET = text(
   '重置链接会发往该邮箱，因此修改邮箱需要重置密码的权限；本人也可在个人资料中修改',
 );
 
+const OWN_ADDRESS = text(
+  'Change your own address in your profile, which asks for your password',
+  '请在个人资料中修改自己的邮箱，需验证密码',
+);
+
+function checkAddressChange({ id, author }: Write) {
+  if (id === author.actor?.accountId) {
+    if (!author.gavePassword) throw invalidField('email', OWN_ADDRESS);
+  } else if (!author.marks.includes('accounts:reset'))
+    throw beyondOwnRights(ADDRESS_NEEDS_RESET, 'email');
+}
+
 async function checkIdNumber(db: Db, country: string, { id, before, changes }: Write) {
   if (!('idNumber' in changes || 'idType' in changes)) return;
   // The row as it was read may have the number masked.
@@ -91,8 +103,7 @@ export function accountStore(core: Core, passwords: Passwords): ResourceStore {
         await checkGrant(tx.db, write);
         await checkIdNumber(tx.db, core.config.current.country, write);
         const { idNumber, email } = write.changes;
-        if (write.before && email && !write.author.marks.includes('accounts:reset'))
-          throw beyondOwnRights(ADDRESS_NEEDS_RESET, 'email');
+        if (write.before && email) checkAddressChange(write);
         return {
           ...(idNumber !== undefined && {
             idNumberMasked: idNumber && maskIdNumber(String(idNumber)),

@@ -6,7 +6,12 @@ import { ALWAYS, type Condition } from '../../db/expressions.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import type { ResourceStore, Write } from '../../resources/store.ts';
 import { firstUsage, usedByAccounts } from '../../resources/usage.ts';
-import { assertAdministratorRemains, beyondOwnRights, coversRole } from '../authority.ts';
+import {
+  assertAdministratorRemains,
+  beyondOwnRights,
+  coversRole,
+  OWN_COMPANY_ONLY,
+} from '../authority.ts';
 import { isAccountInScope, type Scope } from '../scope.ts';
 import { endSessions } from '../sessions.ts';
 import { peopleCount } from './account-store.ts';
@@ -51,6 +56,10 @@ export function companyStore(core: Core): ResourceStore {
     inScope,
     rules: {
       unique: 'name',
+      async check(_tx, { author }) {
+        if (author.scope.companyId) throw beyondOwnRights(OWN_COMPANY_ONLY);
+        return undefined;
+      },
       usedBy: (tx, { id, name }) => firstUsage(tx.db, id, name, [usedByAccounts('companyId')]),
       async written(tx, write) {
         if (write.action === 'updated' && 'status' in write.changes)

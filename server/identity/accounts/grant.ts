@@ -35,7 +35,7 @@ export function grantStore(kind: Tables['accounts']['kind']) {
       customerName: 'customers.name',
     },
     links: { siteIds: { table: 'account_sites', own: 'accountId', other: 'siteId' } },
-    manageable: manages,
+    annotate: async (db, viewer, { id }) => ({ manageable: await manages(db, viewer, id) }),
     filters: districtFilter('accounts.districtId'),
     inScope: (scope) => allOf([sql`accounts.kind = ${kind}`, isAccountInScope(scope, 'accounts')]),
   } satisfies Omit<ResourceStore, 'resource' | 'search'>;

@@ -5,12 +5,9 @@ import type { Core } from '../../core.ts';
 import { personName } from '../../db/expressions.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { hashSecret } from '../../system/secrets.ts';
-import { beyondOwnRights } from '../authority.ts';
-import { DAY_MS, newToken } from '../sessions.ts';
+import { beyondOwnRights, issuerStillCovers } from '../authority.ts';
+import { API_TOKEN_PREFIX, DAY_MS, newToken } from '../sessions.ts';
 import { afterGrant, checkGrant, grantStore } from './grant.ts';
-
-/** Lets a secret scanner, or a person, know one for what it is. */
-const PREFIX = 'swt_';
 
 export function tokenStore(core: Core): ResourceStore {
   const base = grantStore('token');
@@ -21,23 +18,27 @@ export function tokenStore(core: Core): ResourceStore {
       ...base.joins,
       ['sessions', 'sessions.accountId', 'accounts.id'],
       ['accounts as issuer', 'issuer.id', 'accounts.createdBy'],
-      ['companies as employer', 'employer.id', 'issuer.companyId'],
     ],
     columns: {
       ...base.columns,
       issuerName: personName('issuer'),
       state: () => sql`case when sessions."endsAt" <= ${core.clock.now()} then 'expired'
-        when companies.status = 'suspended' then 'suspended'
-        when issuer."deletedAt" is not null or issuer.status = 'disabled' or employer.status = 'suspended'
-        then 'issuer-gone' else 'working' end`,
+        when companies.status = 'suspended' then 'suspended' else 'working' end`,
       usedAt: sql`nullif(sessions."usedAt", 0)`,
       expiresAt: sql`accounts."createdAt" + accounts."lifeDays" * ${sql.lit(DAY_MS)}`,
+    },
+    async annotate(db, viewer, row) {
+      const stopped = row.state === 'working' && !(await issuerStillCovers(db, row.id));
+      return {
+        ...(await base.annotate(db, viewer, row)),
+        ...(stopped && { state: 'issuer-gone' }),
+      };
     },
     search: ['name', 'roleName', 'companyName'],
     rules: {
       issue: () => ({
         columns: { kind: 'token', status: 'normal' },
-        shownOnce: { token: PREFIX + newToken() },
+        shownOnce: { token: API_TOKEN_PREFIX + newToken() },
       }),
       async check(tx, write) {
         const byToken = await tx.db

@@ -94,12 +94,11 @@ export function ownRoutes(
       body: profileFields,
       async handle({ caller, body: { pwd, ...given } }) {
         const { email } = (await describe(caller)).user;
-        if (given.email !== undefined && given.email !== email)
-          await proof.demand(caller, pwd ?? null);
+        const gavePassword = given.email !== undefined && given.email !== email;
+        if (gavePassword) await proof.demand(caller, pwd ?? null);
         await writes.run(async (tx) => {
           await assertSessionLasts(tx.db, caller);
-          // The password stands in for the mark that a change of address takes.
-          const owner = { ...caller, marks: [...caller.marks, 'accounts:reset' as const] };
+          const owner = { ...caller, gavePassword };
           await writer.updateIn(tx, stores.accounts, owner, caller.accountId, given);
         });
         return describe(caller);

@@ -50,7 +50,7 @@ export function roleStore({ changes }: Core): ResourceStore {
     search: ['name', 'nameEn', 'identifier'],
     inScope: () => ALWAYS,
     offers: coversRole,
-    manageable: coversRole,
+    annotate: async (db, viewer, { id }) => ({ manageable: await coversRole(db, viewer, id) }),
     rules: {
       unique: 'identifier',
       async check(tx, write) {
