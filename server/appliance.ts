@@ -20,6 +20,7 @@ import { FirstAdministrator } from './identity/first-administrator.ts';
 import { createIdentity } from './identity/index.ts';
 import { Passwords } from './identity/passwords.ts';
 import { addBuiltInRoles } from './identity/roles/built-in-roles.ts';
+import { createInsights } from './insights/index.ts';
 import { Mailer } from './mail/mailer.ts';
 import { mailRoutes } from './mail/routes.ts';
 import { boundaryRoutes } from './map/boundary-routes.ts';
@@ -59,6 +60,7 @@ import { loadSigner, recordSigningKey } from './system/signing-key.ts';
 import { Vault } from './system/vault.ts';
 import { VERSION } from './system/version.ts';
 import { Downloads } from './transfer/downloads.ts';
+import { FileSender } from './transfer/files.ts';
 import { transferRoutes } from './transfer/index.ts';
 import { configurationRoutes } from './updates/configuration/routes.ts';
 import { createPackages } from './updates/packages/index.ts';
@@ -157,6 +159,11 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   });
   access.records.watchers.push(video.triggers.onOpenings);
   alarms.engine.watchers.push(video.triggers.onAlarms);
+  const insights = createInsights(core, {
+    devices,
+    records: access.records,
+    alarms: alarms.engine,
+  });
   const firmware = createFirmware(core, devices, equipment);
   const packages = createPackages(core, sessions, packagesFolder(data));
   const trustedKey = { kid: signer.kid, publicKey: signer.publicKey };
@@ -176,6 +183,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     ...video.stores,
     ...firmware.stores,
     ...packages.stores,
+    ...insights.stores,
     applicationStore(core),
     orderStore(core),
     signInStore(core),
@@ -189,6 +197,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const live = new LiveStream(core, sessions, stores);
   const named = (name: string) => storeNamed(stores, name);
   const downloads = new Downloads(core.clock);
+  const files = new FileSender(log);
   const rollout = {
     core,
     writer,
@@ -253,7 +262,8 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     ...favouriteRoutes(core, named('sites')),
     ...mapRoutes(core, new MapArchive(mapFile(data)), named('sites')),
     ...boundaryRoutes(core, named('districts')),
-    ...transferRoutes({ core, stores, writer, downloads }),
+    ...insights.routes(stores, files),
+    ...transferRoutes({ core, stores, writer, downloads }, files),
     // After those, whose paths their `:id` would match.
     ...stores.flatMap((store) => resourceRoutes(core, writer, store)),
     searchRoute(core, SEARCHED.map(named)),
@@ -274,6 +284,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   onStop(() => alarms.stop());
   onStop(() => work.waker.stop());
   onStop(() => firmware.stop());
+  onStop(() => insights.stop());
   onStop(() => Promise.all([live.close(), web.close()]));
   onStop(() => video.stop());
 
@@ -302,6 +313,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   work.waker.start();
   firmware.engine.start();
   chain.start();
+  insights.start();
   const firstPassword = await administrator.create(core, writer, stores);
   web.open();
   log.info({ version: VERSION, host, port, mqttPort, trapPort, fsuPort }, 'started');
@@ -326,5 +338,6 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     notifications,
     video,
     firmware,
+    insights,
   };
 }

@@ -37,7 +37,7 @@ export function createAccess(core: Core, signer: Signer, devices: Devices) {
     keys: keyStore(core),
     lockdowns: lockdownStore(new LockdownReach(core, devices.orders)),
     commands: commandStore(),
-    records: openRecordStore(),
+    records: openRecordStore(core),
     explanations: explanationStore(),
   };
   keepTimelines(core);

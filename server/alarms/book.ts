@@ -121,6 +121,15 @@ export class Book {
     this.byId.set(alarm.id, alarm);
   }
 
+  /** When each alarm that has changed was first raised, as it was stored and as it is now. */
+  get recountedAt(): number[] {
+    return this.alarms.flatMap((alarm) => {
+      const stored = this.stored.get(alarm);
+      if (stored === JSON.stringify(alarm)) return [];
+      return [alarm.firstRaisedAt, stored ? JSON.parse(stored).firstRaisedAt : alarm.firstRaisedAt];
+    });
+  }
+
   /** Returns the earliest deadline among what it has written. */
   async save(): Promise<number> {
     const { tx, core } = this;

@@ -34,6 +34,8 @@ export class AlarmEngine {
   readonly presences: Presence[] = [];
   /** Told after the commit, so that they can neither delay nor undo it. */
   readonly watchers: ((occurrences: Occurrence[]) => void)[] = [];
+  /** Told in the transaction when each alarm that it changes was first raised. */
+  readonly counters: ((tx: Tx, times: number[]) => Promise<void>)[] = [];
   readonly waker: Waker;
   /** The devices that have, or lately had, something active or waiting. That all is well with any other is no news. */
   private readonly troubled = new Set<string>();
@@ -138,6 +140,7 @@ export class AlarmEngine {
       if (alarm.active) this.troubled.add(alarm.deviceId);
     }
     const dueAt = await book.save();
+    for (const counter of this.counters) await counter(tx, book.recountedAt);
     tx.afterCommit(() => this.waker.by(dueAt));
     const occurrences = [...intake.earliest.keys()].map(
       ({ id, deviceId, type, recordId, raisedAt }) => ({

@@ -2,10 +2,16 @@ import { sql } from 'kysely';
 import { ALARM_TYPES } from '../contract/alarms.ts';
 import { alarms } from '../contract/resources/alarms.ts';
 import type { Language } from '../contract/text.ts';
-import { type Condition, flagOf, inLanguage, personName } from '../db/expressions.ts';
+import {
+  type Condition,
+  flagOf,
+  inLanguage,
+  personName,
+  secondsBetween,
+} from '../db/expressions.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { districtFilter } from '../sites/district-tree.ts';
+import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
 
 /** Spelt out, so that the index on the status serves it. */
 export const isUnlifted: Condition = sql`alarms.status in ('pending', 'accessed', 'transferred', 'repairing')`;
@@ -60,7 +66,11 @@ export function alarmStore(): ResourceStore {
       siteName: 'sites.name',
       districtId: 'sites.districtId',
       districtName: 'districts.name',
+      ...PLACE_FILTERS,
       current: flagOf(isCurrent),
+      acknowledged: flagOf(sql`alarms."acknowledgedAt" is not null`),
+      acknowledgeS: secondsBetween('alarms.firstRaisedAt', 'alarms.acknowledgedAt'),
+      repairS: secondsBetween('alarms.firstRaisedAt', 'alarms.clearedAt'),
       acknowledgerName: personName('acknowledger'),
       processorName: personName('processor'),
       processed: flagOf(sql`alarms."processedAt" is not null`),

@@ -42,6 +42,8 @@ interface Common {
   derived?: true;
   /** It is worked out after its row has been read, so no list is sorted or filtered by it. */
   computed?: true;
+  /** A list can be narrowed by it, and its rows do not carry it. */
+  filterOnly?: true;
 }
 
 export interface TextField extends Common {

@@ -1,5 +1,10 @@
 /** Permission marks. Menus carry them, roles hold menus, and every route names the marks that open it. */
 export const MARKS = [
+  'dashboard:view',
+  'wall:view',
+  'statistics:view',
+  'findings:view',
+  'findings:check',
   'districts:view',
   'districts:create',
   'districts:edit',

@@ -8,6 +8,7 @@ import { RESOURCES } from './resources/index.ts';
 import { issueFields } from './resources/keys.ts';
 import { approvalFields } from './resources/registrations.ts';
 import { newOrderFields, planFields } from './resources/work-orders.ts';
+import { placeFilters } from './statistics.ts';
 
 /** One row as a picker shows it. */
 export interface Choice {
@@ -31,6 +32,7 @@ const OTHER_FORMS: [Fields, Mark][] = [
   [newOrderFields, 'work-orders:create'],
   [planFields, 'work-orders:review'],
   [reportFields, 'reports:create'],
+  [placeFilters, 'statistics:view'],
 ];
 
 /**

@@ -45,12 +45,12 @@ export function inputFields(fields: Fields): [string, Field][] {
 
 /** The fields that a row shows. */
 export function readFields(fields: Fields): [string, Field][] {
-  return Object.entries(fields).filter(([, field]) => !field.secret);
+  return Object.entries(fields).filter(([, field]) => !field.secret && !field.filterOnly);
 }
 
 /** The fields by which a list can be sorted and filtered. */
 export function queryFields(fields: Fields): [string, Field][] {
-  return readFields(fields).filter(([, field]) => !field.computed);
+  return Object.entries(fields).filter(([, field]) => !field.secret && !field.computed);
 }
 
 /** The fields that an edit may carry. A replaceable secret that is left empty stays as it is. */

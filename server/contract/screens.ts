@@ -5,6 +5,11 @@ const screen = (mark: Mark, title: Text) => ({ mark, title });
 
 /** Each screen by route name (its path without the slash), with the mark that its data needs. */
 export const SCREENS = {
+  dashboard: screen('dashboard:view', text('Dashboard', '工作台')),
+  data_statistics: screen('wall:view', text('Monitoring center', '监控中心')),
+  two_data_statistics: screen('statistics:view', text('Statistics center', '统计中心')),
+  three_data_statistics: screen('findings:view', text('Anomaly center', '异常中心')),
+  Alarm_center_details: screen('findings:view', text('Anomaly details', '异常详情')),
   real_time_status: screen('locks:view', text('Real-time status', '实时状态')),
   alarm_record: screen('alarms:view', text('Alarms', '告警记录')),
   notifications: screen('notifications:view', text('Notifications', '告警通知')),

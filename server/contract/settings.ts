@@ -25,6 +25,23 @@ export const configFields = {
   },
   titleZh: { ...line(text('System title in Chinese', '系统名称（中文）'), 60), initial: '站卫' },
   refreshS: seconds(text('Dashboard refresh frequency', '大屏刷新频率'), [5, 3600], 30),
+  ordersExpected: {
+    kind: 'choice',
+    input: 'optional',
+    initial: 'rooms',
+    label: text('An opening needs a work order at', '开门须有工单的站点'),
+    options: plainOptions({
+      all: text('Every site', '全部站点'),
+      rooms: text('Server rooms', '机房'),
+      priority: text('Sites of high or critical priority', '重要和核心站点'),
+      none: text('No site', '不要求'),
+    }),
+  },
+  usualHours: {
+    ...line(text('Usual hours for openings', '常规开门时段'), 200),
+    format: 'hours',
+    initial: 'Mon-Sun 06:00-22:00',
+  },
   previewS: seconds(text('Camera live preview', '摄像头预览时长'), [10, 300], 10),
   recordingS: seconds(text('Camera recording', '摄像头录像时长'), [5, 120], 5),
   maxTranscodes: {

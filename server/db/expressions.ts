@@ -49,3 +49,8 @@ export const personName =
   ({ language }: { language: Language }) =>
     sql<string>`(case when ${sql.ref(`${alias}.erasedAt`)} is null then ''
       else ${sql.lit(language === 'zh-CN' ? '已清除账号 ' : 'Erased account ')} end || ${sql.ref(`${alias}.name`)})`;
+
+/** Whole seconds from one time to another, and none if the second is the earlier. Null without both. */
+export const secondsBetween = (from: string, to: string) =>
+  sql<number | null>`(case when ${sql.ref(to)} < ${sql.ref(from)} then 0
+    else cast((${sql.ref(to)} - ${sql.ref(from)} + 500) / 1000 as bigint) end)`;

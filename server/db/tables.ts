@@ -8,6 +8,7 @@ import type { DialectTables } from './dialect-tables.ts';
 import type { EquipmentTables } from './equipment-tables.ts';
 import type { EstateTables } from './estate-tables.ts';
 import type { IdentityTables } from './identity-tables.ts';
+import type { InsightTables } from './insight-tables.ts';
 import type { LinkTables } from './link-tables.ts';
 import type { NotificationTables } from './notification-tables.ts';
 import type { HeldParameters, ParameterTables } from './parameter-tables.ts';
@@ -26,6 +27,7 @@ export interface Tables
     WorkTables,
     VideoTables,
     UpdateTables,
+    InsightTables,
     IdentityTables,
     NotificationTables,
     AdministrationTables {

@@ -10,6 +10,7 @@ import type { Tx } from '../db/write-queue.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { Entry } from '../journal/entries.ts';
 import type { ResourceStore } from '../resources/store.ts';
+import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
 import { ofLockOrGateway } from './diagnostic-stores.ts';
 import { isServing } from './lock-conditions.ts';
 
@@ -156,14 +157,20 @@ export function outageStore({ clock }: Core): ResourceStore {
   return {
     ...base,
     resource: outages,
+    filters: districtFilter(),
     joins: [
       ...base.joins,
+      ['districts', 'districts.id', 'sites.districtId'],
       ['controllers', 'controllers.id', 'outages.deviceId'],
       ['cameras', 'cameras.id', 'outages.deviceId'],
     ],
     columns: {
       ...base.columns,
       device: sql`coalesce(${base.columns.device}, controllers."deviceNo", cameras."deviceNo")`,
+      ...PLACE_FILTERS,
+      districtId: 'sites.districtId',
+      districtName: 'districts.name',
+      until,
       controllerId: 'controllers.id',
       controllerNo: 'controllers.deviceNo',
       cameraId: 'cameras.id',

@@ -247,6 +247,9 @@ export interface EntryBodies extends AccountEntries {
     reason?: string;
   };
 
+  'finding.checked': { id: string; note: string };
+  'statistics.exported': Record<string, never>;
+
   'channel.tested': { id: string };
   'deliveries.retried': { rows: number };
 

@@ -2,6 +2,7 @@ import type { Fields } from '../contract/fields.ts';
 import { mapFileFields } from '../contract/map.ts';
 import { processFields, shelveFields } from '../contract/resources/alarms.ts';
 import { commands } from '../contract/resources/commands.ts';
+import { findingReviewFields } from '../contract/resources/findings.ts';
 import { fingerprints } from '../contract/resources/fingerprints.ts';
 import type { Action, Cause } from '../contract/resources/operations.ts';
 import { parameterDevices } from '../contract/resources/parameter-devices.ts';
@@ -37,6 +38,8 @@ export const RECORDED = [
   'passes.issued',
   'io.configured',
   'alarm.handled',
+  'finding.checked',
+  'statistics.exported',
   'parameters.ordered',
   'controller.set',
   'relay.switched',
@@ -179,6 +182,16 @@ export function deedOf({ type, body, personal }: Entry<(typeof RECORDED)[number]
       const fields = { ...processFields, ...shelveFields };
       return { action: `alarm-${body.deed}`, resource: 'alarms', id: body.id, fields, after: body };
     }
+    case 'finding.checked':
+      return {
+        action: 'finding-checked',
+        resource: 'findings',
+        id: body.id,
+        fields: findingReviewFields,
+        after: body,
+      };
+    case 'statistics.exported':
+      return { action: 'statistics-exported' };
     case 'parameters.ordered':
       return {
         action: body.configurationId ? 'parameters-synced' : 'parameters-cancelled',

@@ -34,6 +34,19 @@ const PAGING = {
   sort: { ...optional, kind: 'text', format: 'code', label: text('Sort field', '排序字段') },
 } as const satisfies Fields;
 
+/** A mistyped filter would otherwise pass for "everything". A leading _ is for cache busters. */
+export function refuseUnknown(parameters: Fields, query: Record<string, string>) {
+  const unknown = Object.keys(query).filter(
+    (name) => !Object.hasOwn(parameters, name) && !name.startsWith('_'),
+  );
+  if (unknown.length === 0) return;
+  const message = (name: string) =>
+    text(`This list has no filter called ${name}`, `该列表没有名为 ${name} 的筛选条件`);
+  throw new ApiError('invalid-fields', {
+    errors: unknown.map((field) => ({ field, message: message(field) })),
+  });
+}
+
 /** Reads the query string of one resource's list. */
 export class ListQueryParser {
   /** Every parameter that the list takes. */
@@ -62,18 +75,7 @@ export class ListQueryParser {
   }
 
   parse(query: Record<string, string>): ListQuery {
-    // A mistyped filter would otherwise pass for "everything". A leading _ is for cache busters.
-    const unknown = Object.keys(query).filter(
-      (name) => !Object.hasOwn(this.parameters, name) && !name.startsWith('_'),
-    );
-    if (unknown.length > 0) {
-      const message = (name: string) =>
-        text(`This list has no filter called ${name}`, `该列表没有名为 ${name} 的筛选条件`);
-      throw new ApiError('invalid-fields', {
-        errors: unknown.map((field) => ({ field, message: message(field) })),
-      });
-    }
-
+    refuseUnknown(this.parameters, query);
     const values = validate(this.parameters, query, { partial: true });
     const whole = (name: 'page' | 'pageSize', fallback: number) => {
       const value = Number(values[name] ?? fallback);

@@ -1,4 +1,5 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
+import { NO_DISTRICT } from '../contract/resources/common.ts';
 import type { Db } from '../db/tables.ts';
 
 /** A subquery of the ids of a district and of every district below it. */
@@ -22,3 +23,10 @@ export async function districtAndBelow(db: Db, districtId: string): Promise<stri
 export const districtFilter = (column = 'sites.districtId') => ({
   districtId: (id: string) => sql<SqlBool>`${sql.ref(column)} in ${districtTree(id)}`,
 });
+
+/** The columns of `placeFields`, for a list that joins `sites`. */
+export const PLACE_FILTERS = {
+  customerId: 'sites.customerId',
+  customerName: sql`(select name from customers where id = sites."customerId")`,
+  ownDistrictId: sql`coalesce(sites."districtId", ${sql.lit(NO_DISTRICT)})`,
+};

@@ -9,6 +9,7 @@ import { isSiteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { countOfUsers, type Usage } from '../resources/usage.ts';
 import { districtFilter } from './district-tree.ts';
+import { sitePower } from './site-power.ts';
 
 export const isLockedDown = (
   siteColumn: string,
@@ -57,6 +58,7 @@ export function siteStore({ config }: Core): ResourceStore {
       customerName: 'customers.name',
       lockCount: countOfUsers('locks', 'siteId', 'sites.id', isNotRetired('used')),
       health: siteHealth,
+      power: sitePower,
       lockedDown: flagOf(isLockedDown('sites.id')),
       favourite: ({ scope }) =>
         flagOf(sql`exists (select 1 from favourite_sites

@@ -19,9 +19,9 @@ export class Waker {
   ) {}
 
   /** Its first run finds what fell due while the appliance was stopped. */
-  start() {
+  start(firstAt = -Infinity) {
     this.isAwake = true;
-    this.dueAt = -Infinity;
+    this.dueAt = firstAt;
     this.arm();
   }
 

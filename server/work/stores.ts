@@ -2,16 +2,29 @@ import { sql } from 'kysely';
 import { reports, signIns } from '../contract/resources/field-work.ts';
 import { UNDER_WAY, UNFINISHED, workOrders } from '../contract/resources/work-orders.ts';
 import type { Core } from '../core.ts';
-import { ALWAYS, type Condition, flagOf, isOneOf, personName } from '../db/expressions.ts';
+import {
+  ALWAYS,
+  type Condition,
+  flagOf,
+  isOneOf,
+  personName,
+  secondsBetween,
+} from '../db/expressions.ts';
 import { isWholeEstate, type Scope, siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { districtFilter } from '../sites/district-tree.ts';
+import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
 import { isLockedDown } from '../sites/site-store.ts';
 
 /** True for an order that has been dispatched to this person. Being proposed for one tells them nothing. */
 export const isCrew = (userId: string): Condition =>
   sql`(work_orders."taskId" is not null and (work_orders."leadId" = ${userId}
     or work_orders.id in (select "orderId" from work_order_crew where "userId" = ${userId})))`;
+
+/** A flag's filter as a bare condition, which an index can serve. */
+const indexed =
+  (condition: Condition) =>
+  (value: string): Condition =>
+    value === 'true' ? condition : sql`not (${condition})`;
 
 /** What is at a site in scope, and one's own anywhere. */
 function atSite(table: 'work_orders' | 'sign_ins' | 'reports', own: (userId: string) => Condition) {
@@ -51,6 +64,9 @@ export function orderStore({ clock }: Core): ResourceStore {
       ...base.columns,
       deviceNo: 'locks.deviceNo',
       taskName: 'tasks.name',
+      ...PLACE_FILTERS,
+      completed: flagOf(sql`work_orders."completedAt" is not null`),
+      completionS: secondsBetween('work_orders.createdAt', 'work_orders.completedAt'),
       leadName: personName('leader'),
       reviewerName: personName('reviewer'),
       creatorName: personName('creator'),
@@ -66,6 +82,7 @@ export function orderStore({ clock }: Core): ResourceStore {
       mine: ({ scope }) => flagOf(isCrew(scope.accountId)),
       unfinished: flagOf(isOneOf('work_orders.status', UNFINISHED)),
     },
+    filters: { ...base.filters, unfinished: indexed(isOneOf('work_orders.status', UNFINISHED)) },
     links: { crewIds: { table: 'work_order_crew', own: 'orderId', other: 'userId' } },
     search: ['number', 'siteName', 'leadName', 'people', 'remark'],
   };
@@ -93,6 +110,7 @@ export function signInStore({ clock }: Core): ResourceStore {
       presence: () => sql`case when sign_ins."leftAt" is not null then 'left'
         when work_orders."endsAt" < ${clock.now()} then 'overstaying' else 'present' end`,
     },
+    filters: { ...base.filters, onSite: indexed(sql`sign_ins."leftAt" is null`) },
     search: ['userName', 'siteName', 'orderNo', 'place', 'remark'],
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { localeFaults } from '../../scripts/locales.js';
-import { formatAge, formatDuration } from '../../web/kit/format.ts';
+import { formatDuration } from '../../server/contract/durations.ts';
+import { formatAge } from '../../web/kit/format.ts';
 
 test('the build’s check finds a missing text, an empty one and a lost placeholder', () => {
   const english = { a: { b: 'B', c: 'C' }, d: 'Add {{noun}}', e_one: 'One', e_other: '{{count}}' };

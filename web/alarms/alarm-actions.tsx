@@ -2,6 +2,7 @@ import { Button, Chip, Group, Stack, Text } from '@mantine/core';
 import { IconEyeCheck, IconProgressCheck } from '@tabler/icons-react';
 import { useState } from 'react';
 import { ALARM_TYPES } from '../../server/contract/alarms.ts';
+import { formatDuration } from '../../server/contract/durations.ts';
 import {
   type Alarm,
   alarms,
@@ -15,7 +16,6 @@ import { Dialog, DialogFoot } from '../kit/Dialog.tsx';
 import { FieldInput } from '../kit/FieldInput.tsx';
 import { FieldsDialog } from '../kit/FieldsDialog.tsx';
 import { useFieldForm } from '../kit/field-form.ts';
-import { formatDuration } from '../kit/format.ts';
 import { DetailAction, RowAction } from '../kit/RowAction.tsx';
 import { type Picked, pickedRows, type Selection } from '../kit/selection.ts';
 import { useSubmit } from '../kit/submit.tsx';

@@ -1,12 +1,13 @@
 import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { formatDuration } from '../../server/contract/durations.ts';
 import { optionOf, type Tone } from '../../server/contract/fields.ts';
 import type { Resource, Row } from '../../server/contract/resource.ts';
 import { respellHours } from '../../server/contract/weekly-hours.ts';
 import { useWords } from '../i18n.ts';
 import { useChosen } from './choices.ts';
 import { DictionaryValue } from './dictionary.tsx';
-import { formatDuration, formatTime } from './format.ts';
+import { formatTime } from './format.ts';
 import { homeOf, ScreenLink } from './ScreenLink.tsx';
 
 /** A screen's own way of showing some fields, in the table and in the details alike. */

@@ -1,8 +1,9 @@
 import { Group, Text } from '@mantine/core';
+import { formatDuration } from '../../server/contract/durations.ts';
 import { type Media, media } from '../../server/contract/resources/media.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, NoValue, type Renderers } from '../kit/FieldValue.tsx';
-import { formatBytes, formatDuration } from '../kit/format.ts';
+import { formatBytes } from '../kit/format.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { homeOf, ScreenButton } from '../kit/ScreenLink.tsx';
 import { DownloadButton, MediaView, Thumbnail } from './media-view.tsx';

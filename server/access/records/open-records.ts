@@ -19,8 +19,14 @@ type OpenRecord = Tables['open_records'];
 /** An opening that begins at `at`, or whose door then opens. */
 export type NewOpening = Pick<OpenRecord, 'id' | 'lockId'> & { at: number };
 
+/** The records that are new, and when those were opened that now count differently: new, flagged or withdrawn. */
+interface Recount {
+  newIds: string[];
+  recountedAt: number[];
+}
+
 /** The openings that a batch begins, and what it newly finds of any. */
-interface News {
+interface News extends Recount {
   openings: NewOpening[];
   findings: Entry[];
 }
@@ -47,6 +53,8 @@ const isIllegal = ({ kind, start }: Opening) => kind === 'forced' || start.illeg
 export class OpenRecords {
   /** Told after the commit, so that they can neither delay nor undo it. */
   readonly watchers: ((openings: NewOpening[]) => void)[] = [];
+  /** Told in the transaction. */
+  readonly counters: ((tx: Tx, recount: Recount) => Promise<void>)[] = [];
   private readonly trails = new EpochDocuments('opening_trails', blankTrail);
   private readonly write = bulkWriter('open_records', {
     key: 'id',
@@ -67,7 +75,7 @@ export class OpenRecords {
     const trailOf = await this.trails.checkOut(tx, byEpoch.keys());
 
     const records: OpenRecord[] = [];
-    const news: News = { findings: [], openings: [] };
+    const news: News = { findings: [], openings: [], newIds: [], recountedAt: [] };
     const newEpochs: EventEntry[] = [];
     for (const [key, group] of byEpoch) {
       const trail = trailOf(key);
@@ -79,6 +87,7 @@ export class OpenRecords {
       [...byEpoch.keys()].map((key) => [key, trailOf(key)]),
     );
     await this.write(tx.db, records);
+    for (const counter of this.counters) await counter(tx, news);
     this.core.changes.changed(
       tx,
       openRecords.name,
@@ -117,6 +126,9 @@ export class OpenRecords {
       const { id: recordId, lockId, siteId, type, cause, userId } = record;
       const at = earlier ? !earlier.doorOpened && record.doorOpenedAt : source && record.openedAt;
       if (at) news.openings.push({ id: recordId, lockId, at });
+      if (source) news.newIds.push(recordId);
+      if (!earlier || isIllegal(earlier) !== isIllegal(opening))
+        news.recountedAt.push(record.openedAt);
       const about = { recordId, lockId, siteId, deviceNo: entries[0].body.deviceNo };
       if (isIllegal(opening) && !(earlier && isIllegal(earlier)))
         news.findings.push({ type: 'opening.flagged', body: { ...about, type, cause } });
@@ -129,6 +141,7 @@ export class OpenRecords {
     }
     // An unexplained opening whose unlock has now arrived is part of that unlock's record.
     for (const explained of before.values()) {
+      news.recountedAt.push(timeOf(explained.start));
       records.push({ ...this.toRecord(explained, entries[0]), deletedAt: this.core.clock.now() });
     }
     prune(trail, openings);

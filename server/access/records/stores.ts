@@ -3,10 +3,13 @@ import { LATE_MS } from '../../contract/access.ts';
 import { commands } from '../../contract/resources/commands.ts';
 import { openRecords } from '../../contract/resources/open-records.ts';
 import { refusals } from '../../contract/resources/refusals.ts';
+import type { Core } from '../../core.ts';
 import { flagOf, personName } from '../../db/expressions.ts';
+import { EARLIEST_CREDIBLE } from '../../devices/lock-clock.ts';
 import { actionInScope } from '../../identity/scope.ts';
 import type { ResourceStore } from '../../resources/store.ts';
-import { districtFilter } from '../../sites/district-tree.ts';
+import { districtFilter, PLACE_FILTERS } from '../../sites/district-tree.ts';
+import { hourOfDay } from './hour-of-day.ts';
 
 /** History names the site that the lock was at then, and still finds it after it is deleted. */
 function historyOf(table: 'commands' | 'open_records' | 'refusals') {
@@ -60,7 +63,7 @@ export function refusalStore(): ResourceStore {
   return { ...historyOf('refusals'), resource: refusals, search: [...SEARCHED, 'keyNo'] };
 }
 
-export function openRecordStore(): ResourceStore {
+export function openRecordStore({ config, clock }: Core): ResourceStore {
   const base = historyOf('open_records');
   const spanMs = sql`${sql.ref('open_records.closedAt')} - ${sql.ref('open_records.openedAt')}`;
   return {
@@ -70,6 +73,10 @@ export function openRecordStore(): ResourceStore {
     columns: {
       ...base.columns,
       ...OF_COMMAND,
+      ...PLACE_FILTERS,
+      methodless: flagOf(sql`open_records.method is null`),
+      hour: () =>
+        hourOfDay('open_records.openedAt', config.timeZone, EARLIEST_CREDIBLE, clock.now()),
       userPhone: 'accounts.phone',
       reason: 'commands.reason',
       admitted: 'commands.admitted',

@@ -2,7 +2,7 @@ import { alarmTypeOptions, LEVELS } from '../alarms.ts';
 import { type Fields, plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
-import { common } from './common.ts';
+import { common, placeFields } from './common.ts';
 import { orderField } from './work-orders.ts';
 
 const person = (nameField: string, english: string, chinese: string) =>
@@ -92,6 +92,7 @@ export const alarms = defineResource({
     },
     siteId: common.site,
     districtId: common.district,
+    ...placeFields,
     active: {
       kind: 'flag',
       filter: true,
@@ -117,6 +118,9 @@ export const alarms = defineResource({
     /** Not lifted, not shelved and not behind another: what an operator works through. */
     current: { kind: 'flag', derived: true, label: text('Current', '当前告警') },
     acknowledgedAt: { kind: 'time', label: text('Reviewed', '查阅时间') },
+    acknowledged: { kind: 'flag', filterOnly: true, label: text('Reviewed', '已查阅') },
+    acknowledgeS: { kind: 'duration', label: text('Time to acknowledge', '响应时长') },
+    repairS: { kind: 'duration', label: text('Time to repair', '修复时长') },
     acknowledgerId: person('acknowledgerName', 'Reviewed by', '查阅人'),
     processed: {
       kind: 'flag',

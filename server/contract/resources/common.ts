@@ -131,3 +131,18 @@ export const bilingualName = (title: Text) =>
       hint: text('The name, if left empty', '留空则使用名称'),
     },
   }) as const satisfies Fields;
+
+export const NO_DISTRICT = 'none';
+
+/** What else statistics are broken down by, so that each of their figures has its list. */
+export const placeFields = {
+  customerId: { ...common.customer, filter: undefined, filterOnly: true },
+  /** Unlike `districtId`, it leaves out the districts below. */
+  ownDistrictId: {
+    kind: 'text',
+    format: 'code',
+    derived: true,
+    filterOnly: true,
+    label: text('The site’s own district', '站点直属区域'),
+  },
+} as const satisfies Fields;

@@ -16,8 +16,10 @@ import { customers } from './customers.ts';
 import { eventGaps, rejectedConnections, setAsideMessages } from './diagnostics.ts';
 import { dictionaryEntries, dictionaryTypes } from './dictionaries.ts';
 import { districts } from './districts.ts';
+import { energyDays } from './energy.ts';
 import { explanations } from './explanations.ts';
 import { reports, signIns } from './field-work.ts';
+import { findings } from './findings.ts';
 import { fingerprints } from './fingerprints.ts';
 import { fieldDevices, firmwareImages, firmwareRollouts, firmwareUpgrades } from './firmware.ts';
 import { gateways } from './gateways.ts';
@@ -94,6 +96,8 @@ const LOGGED: readonly Resource[] = [
   signIns,
   reports,
   outages,
+  findings,
+  energyDays,
   lateEvents,
   setAsideMessages,
   eventGaps,

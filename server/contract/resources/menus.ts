@@ -5,6 +5,10 @@ import { type Text, text } from '../text.ts';
 import { bilingualName, common } from './common.ts';
 
 const ICONS = {
+  dashboard: text('Dashboard', '工作台'),
+  wall: text('Wall screen', '大屏'),
+  chart: text('Chart', '图表'),
+  radar: text('Radar', '雷达'),
   pulse: text('Pulse', '脉搏'),
   history: text('History', '历史'),
   tower: text('Tower', '基站'),

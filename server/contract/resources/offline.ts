@@ -1,7 +1,7 @@
 import { plainOptions } from '../fields.ts';
 import { defineResource } from '../resource.ts';
 import { text } from '../text.ts';
-import { common } from './common.ts';
+import { common, placeFields } from './common.ts';
 
 const view = ['outages:view'] as const;
 
@@ -20,6 +20,8 @@ export const outages = defineResource({
     controllerId: common.controller,
     cameraId: common.camera,
     siteId: common.site,
+    districtId: common.district,
+    ...placeFields,
     cause: {
       kind: 'choice',
       filter: true,
@@ -41,6 +43,8 @@ export const outages = defineResource({
     },
     lastHeardAt: { kind: 'time', label: text('Last heard before it', '此前最后通信') },
     endedAt: { kind: 'time', label: text('Ended', '结束时间') },
+    /** Its end, or now. */
+    until: { kind: 'time', filterOnly: true, label: text('Lasted until', '持续至') },
     durationS: { kind: 'duration', label: text('Duration', '离线时长') },
     lateCount: { kind: 'number', label: text('Late events', '补传事件数') },
   },

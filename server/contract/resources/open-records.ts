@@ -3,7 +3,7 @@ import { plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
 import { commands } from './commands.ts';
-import { common } from './common.ts';
+import { common, placeFields } from './common.ts';
 import { lockType } from './lock-models.ts';
 
 export const openRecords = defineResource({
@@ -30,8 +30,18 @@ export const openRecords = defineResource({
     lockName: { kind: 'text', label: text('Door name', '门名称') },
     siteId: common.site,
     districtId: common.district,
+    ...placeFields,
     lockType: { kind: 'choice', label: lockType.label, options: lockType.options },
     method: methodField,
+    methodless: { kind: 'flag', filterOnly: true, label: text('By other means', '其他方式') },
+    /** In the system's time zone. */
+    hour: {
+      kind: 'number',
+      whole: true,
+      range: [0, 23],
+      filterOnly: true,
+      label: text('Hour', '小时'),
+    },
     keyId: keyField,
     userId: { ...personField, label: text('Unlocked by', '开锁人') },
     userPhone: { kind: 'text', label: text('Phone', '开锁人电话') },

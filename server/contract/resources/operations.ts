@@ -34,6 +34,8 @@ const ACTIONS = {
   'alarm-processed': text('Process an alarm', '处理告警'),
   'alarm-lifted': text('Lift an alarm', '解除告警'),
   'alarm-shelved': text('Shelve an alarm', '搁置告警'),
+  'finding-checked': text('Check a finding', '核查异常'),
+  'statistics-exported': text('Export statistics', '导出统计数据'),
   'alarm-unshelved': text('Unshelve an alarm', '取消搁置'),
   resent: text('Send again', '重新发送'),
   ...ORDER_ACTIONS,

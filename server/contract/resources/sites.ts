@@ -137,6 +137,15 @@ export const sites = defineResource({
         idle: { label: text('No lock in service', '无投用的锁'), tone: 'neutral' },
       },
     },
+    power: {
+      kind: 'choice',
+      label: text('Mains', '市电状态'),
+      options: {
+        failed: { label: text('Mains failure', '市电停电'), tone: 'bad' },
+        mains: { label: text('On mains', '市电正常'), tone: 'good' },
+        unknown: { label: text('Not reported', '未上报'), tone: 'neutral' },
+      },
+    },
     favourite: { kind: 'flag', derived: true, label: text('Favourite', '已收藏') },
     remark: common.remark,
     createdAt: common.createdAt,

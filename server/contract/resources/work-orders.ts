@@ -2,7 +2,7 @@ import { taskField } from '../access.ts';
 import { type Fields, plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { type Text, text } from '../text.ts';
-import { common } from './common.ts';
+import { common, placeFields } from './common.ts';
 
 /** How long the doors stay open to a crew that has completed, to fetch tools and lock up. */
 export const GRACE_MIN = 15;
@@ -191,6 +191,7 @@ export const workOrders = defineResource({
     },
     siteId: newOrderFields.siteId,
     districtId: common.district,
+    ...placeFields,
     ...planFields,
     people: { kind: 'text', derived: true, label: text('Crew', '作业人员') },
     source: {
@@ -212,6 +213,8 @@ export const workOrders = defineResource({
     askedUntil: { kind: 'time', label: text('More time asked, until', '申请延期至') },
     askedReason: prose(text('Why more time', '延期原因')),
     completedAt: { kind: 'time', label: text('Actual completion', '实际完成时间') },
+    completed: { kind: 'flag', filterOnly: true, label: text('Completed', '已完工') },
+    completionS: { kind: 'duration', label: text('Time to complete', '完成时长') },
     result: prose(STEPS.complete.fields.result.label),
     leftOpen: { kind: 'flag', label: text('A door was not secured', '完工时门未锁好') },
     opinion: prose(opinion.label),

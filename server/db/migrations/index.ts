@@ -14,6 +14,7 @@ import * as notifications from './012-notifications.ts';
 import * as work from './013-work.ts';
 import * as video from './014-video.ts';
 import * as updates from './015-updates.ts';
+import * as insights from './016-insights.ts';
 
 /** A released migration never changes. Add a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -32,4 +33,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '013-work': work,
   '014-video': video,
   '015-updates': updates,
+  '016-insights': insights,
 };

@@ -19,6 +19,18 @@ const editing = (resource: string, english: string, chinese: string): Buttons =>
 });
 
 const CATALOGS: Record<string, { name: Text; pages: Partial<Record<ScreenName, Page>> }> = {
+  overview: {
+    name: text('Overview', '总览'),
+    pages: {
+      dashboard: { icon: 'dashboard' },
+      data_statistics: { icon: 'wall' },
+      two_data_statistics: { icon: 'chart' },
+      three_data_statistics: {
+        icon: 'radar',
+        buttons: { 'findings:check': text('Check findings', '核查异常') },
+      },
+    },
+  },
   operations: {
     name: text('Operations', '运行监控'),
     pages: {

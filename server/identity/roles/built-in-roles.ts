@@ -25,6 +25,7 @@ const everywhere = (...names: ScreenName[]) =>
   );
 const buttons = (...marks: Mark[]) => marks.map(buttonIdOf);
 const DOORS: ScreenName[] = [
+  'dashboard',
   'real_time_status',
   'base_station',
   'records_query',
@@ -63,6 +64,8 @@ const SHIPPED: Record<string, ShippedRole> = {
     dataScope: 'all',
     menuIds: [
       ...everywhere(...DOORS, ...EQUIPMENT, 'authorization_management', 'Electronic_Management'),
+      ...screens('data_statistics', 'two_data_statistics', 'three_data_statistics'),
+      ...buttons('findings:check'),
       ...screens('Limit_set', 'Client_management', 'Temporary_station'),
       ...buttons('locks:unlock', 'locks:approve', 'lockdowns:create', 'doors:open'),
       ...buttons('controllers:operate', 'air-conditioners:set', 'relays:switch'),
@@ -89,7 +92,7 @@ const SHIPPED: Record<string, ShippedRole> = {
     name: text('Customer', '客户'),
     dataScope: 'all',
     customersOnly: true,
-    menuIds: screens(...DOORS),
+    menuIds: screens(...DOORS, 'two_data_statistics', 'Off_linere_cording'),
   },
   auditor: {
     name: text('Auditor', '审计员'),

@@ -39,5 +39,6 @@ export async function navigationOf(db: Db, { roleId, marks }: Caller) {
   const screens = open.map(({ route }) => screenOf(route)).filter((name) => name !== undefined);
   // Every list links to the site page, so it goes with the mark and not with a menu.
   if (marks.includes('sites:view')) screens.push('View_details');
+  if (marks.includes('findings:view')) screens.push('Alarm_center_details');
   return { menu: below(null), routes: [...new Set([...screens, ...ALWAYS_PERMITTED])] };
 }

@@ -1,0 +1,31 @@
+import { defineResource, type RowOf } from '../resource.ts';
+import { text } from '../text.ts';
+import { common, placeFields } from './common.ts';
+
+export const energyDays = defineResource({
+  name: 'energy-days',
+  noun: text('day’s energy', '日用电量'),
+  titleField: 'device',
+  subtitleField: 'day',
+  sort: '-at',
+  marks: { view: ['statistics:view'] },
+  columns: ['day', 'device', 'siteId', 'districtId', 'kWh', 'estimated'],
+  fields: {
+    day: { kind: 'text', format: 'date', label: text('Day', '日期') },
+    /** The middle of the day, which stays within it if the time zone is changed. */
+    at: { kind: 'time', derived: true, filter: true, label: text('Days', '日期范围') },
+    device: { kind: 'text', format: 'code', label: text('Meter', '电表') },
+    siteId: common.site,
+    districtId: common.district,
+    ...placeFields,
+    kWh: { kind: 'number', unit: 'kWh', label: text('Energy', '用电量') },
+    estimated: {
+      kind: 'flag',
+      label: text('Basis', '计量方式'),
+      yes: { label: text('Shared out over a silence', '按中断时长分摊'), tone: 'warning' },
+      no: { label: text('Read', '实测') },
+    },
+  },
+});
+
+export type EnergyDay = RowOf<typeof energyDays>;

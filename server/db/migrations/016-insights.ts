@@ -1,0 +1,83 @@
+import { sql } from 'kysely';
+import { alike, index, type Schema, synced, table } from './columns.ts';
+
+export async function up(db: Schema) {
+  await rollups(db);
+  await measurements(db);
+  await findings(db);
+  await index(db, 'alarms', 'firstRaisedAt').execute();
+  await index(db, 'outages', 'endedAt').execute();
+  await index(db, 'sign_ins', 'leftAt').where('leftAt', 'is', null).execute();
+}
+
+async function rollups(db: Schema) {
+  await table(db, 'rollups', {
+    series: ['text', 'required'],
+    ...alike('bigint', 'required', 'startsAt until'),
+    layout: ['text', 'required'],
+    claim: ['text', 'optional'],
+    ...alike('bytea', 'optional', 'keys amounts'),
+  })
+    .addPrimaryKeyConstraint('rollups_key', ['series', 'startsAt'] as never[])
+    .execute();
+  await table(db, 'site_slots', {
+    siteId: ['text', 'key'],
+    slot: ['integer', 'required'],
+  }).execute();
+  await index(db, 'site_slots', 'slot').unique().execute();
+}
+
+async function measurements(db: Schema) {
+  await table(db, 'service_spans', {
+    id: ['text', 'key'],
+    ...alike('text', 'required', 'deviceId siteId'),
+    startedAt: ['bigint', 'required'],
+    endedAt: ['bigint', 'optional'],
+  }).execute();
+  await index(db, 'service_spans', 'deviceId', 'endedAt').execute();
+  await index(db, 'service_spans', 'siteId', 'startedAt', 'endedAt').execute();
+  await index(db, 'service_spans', 'startedAt').execute();
+
+  await table(db, 'meter_marks', {
+    deviceId: ['text', 'key'],
+    ...alike('bigint', 'required', 'at wh'),
+  }).execute();
+  await table(db, 'energy_days', {
+    id: ['text', 'key'],
+    ...alike('text', 'required', 'deviceId siteId day'),
+    ...alike('bigint', 'required', 'at wh'),
+    estimated: ['integer', 'flag'],
+  }).execute();
+  await index(db, 'energy_days', 'at').execute();
+  await index(db, 'energy_days', 'siteId', 'at').execute();
+}
+
+async function findings(db: Schema) {
+  await table(db, 'unexamined_openings', { recordId: ['text', 'key'] }).execute();
+  await table(db, 'battery_levels', {
+    lockId: ['text', 'required'],
+    at: ['bigint', 'required'],
+    percent: ['double precision', 'required'],
+  })
+    .addPrimaryKeyConstraint('battery_levels_key', ['lockId', 'at'] as never[])
+    .execute();
+  await table(db, 'clock_faults', {
+    lockId: ['text', 'key'],
+    ...alike('bigint', 'required', 'firstAt lastAt worstS reports'),
+  }).execute();
+
+  await table(db, 'findings', {
+    ...synced,
+    ...alike('text', 'required', 'key rule siteId deviceId deviceNo evidence status'),
+    ...alike('text', 'optional', 'userId keyId recordId otherRecordId otherSiteId reviewerId note'),
+    ...alike('bigint', 'required', 'at foundAt'),
+    reviewedAt: ['bigint', 'optional'],
+    holds: ['integer', 'flag'],
+  }).execute();
+  await index(db, 'findings', 'at').execute();
+  await index(db, 'findings', 'key').execute();
+  await index(db, 'findings', 'status', 'at').execute();
+  await index(db, 'findings', 'status', 'rule', 'siteId', 'deletedAt').execute();
+  await index(db, 'findings', 'siteId', 'at').execute();
+  await index(db, 'findings', 'holds').where('holds', '=', sql.lit(1)).execute();
+}

@@ -1,0 +1,173 @@
+import { sql } from 'kysely';
+import { methodField } from '../../contract/access.ts';
+import { alarmTypeOptions, LEVELS } from '../../contract/alarms.ts';
+import { outages } from '../../contract/resources/offline.ts';
+import { ORDER_STATUSES, planFields } from '../../contract/resources/work-orders.ts';
+import type { SectionName } from '../../contract/statistics.ts';
+import { text } from '../../contract/text.ts';
+import { clockTime } from '../../contract/weekly-hours.ts';
+import type { Db } from '../../db/tables.ts';
+import { isWholeEstate } from '../../identity/scope.ts';
+import { zoneNamed } from '../../system/zone.ts';
+import { isCrew } from '../../work/stores.ts';
+import { HOUR_MS } from '../days.ts';
+import { Grid, membersOf, type Series } from '../rollups/series.ts';
+
+const earliestOf = (table: string, column: string) => (db: Db) =>
+  db.selectNoFrom(
+    sql<number | null>`(select min(${sql.ref(column)}) from ${sql.table(table)})`.as('at'),
+  );
+
+const HOURS = Array.from({ length: 24 }, (_, hour) => ({
+  key: String(hour),
+  label: text(clockTime(hour * 60), clockTime(hour * 60)),
+  filter: { hour: String(hour) },
+}));
+
+const openings: Series<'openings'> = {
+  grid: new Grid('openings', {
+    method: [
+      ...membersOf('method', methodField.options),
+      { key: 'other', label: text('Other', '其他'), filter: { methodless: 'true' } },
+    ],
+    hour: HOURS,
+  }),
+  earliest: earliestOf('open_records', 'openedAt'),
+  beyond: ({ kind, accountId }) => (kind === 'self' ? sql`"userId" = ${accountId}` : undefined),
+  async read({ reads, slowReads, config }, { from, to, only }, add) {
+    const zone = zoneNamed(config.timeZone);
+    const rows = await slowReads.all(
+      reads
+        .selectFrom('open_records')
+        .select(['siteId', 'method', 'illegal', 'openedAt'])
+        .where('openedAt', '>=', from)
+        .where('openedAt', '<', to)
+        .where('deletedAt', 'is', null)
+        .where(only),
+    );
+    for (const { siteId, method, illegal, openedAt } of rows) {
+      const hour = String(Math.floor((openedAt + zone.offsetAt(openedAt)) / HOUR_MS) % 24);
+      add(siteId, this.grid.cell('openings', method ?? '', hour), 1, openedAt);
+      if (illegal) add(siteId, this.grid.cell('illegal', method ?? '', hour), 1, openedAt);
+    }
+  },
+};
+
+const alarms: Series<'alarms'> = {
+  grid: new Grid('alarms', {
+    type: membersOf('type', alarmTypeOptions),
+    level: membersOf('level', LEVELS),
+  }),
+  earliest: earliestOf('alarms', 'firstRaisedAt'),
+  async read({ reads, slowReads }, { from, to }, add) {
+    const rows = await slowReads.all(
+      reads
+        .selectFrom('alarms')
+        .select(['siteId', 'type', 'level', 'status', 'active'])
+        .select(['firstRaisedAt as at', 'acknowledgedAt', 'clearedAt'])
+        .where('firstRaisedAt', '>=', from)
+        .where('firstRaisedAt', '<', to)
+        .where('deletedAt', 'is', null),
+    );
+    for (const { siteId, type, level, status, active, at, acknowledgedAt, clearedAt } of rows) {
+      const count = (measure: Parameters<typeof this.grid.cell>[0], amount = 1) =>
+        add(siteId, this.grid.cell(measure, type, level), Math.max(0, Math.round(amount)), at);
+      count('alarms');
+      if (status === 'lifted') count('lifted');
+      if (acknowledgedAt !== null) {
+        count('acknowledged');
+        count('acknowledgeMs', acknowledgedAt - at);
+      }
+      if (!active) {
+        count('repaired');
+        count('repairMs', (clearedAt ?? at) - at);
+      }
+    }
+  },
+};
+
+const availability: Series<'availability'> = {
+  grid: new Grid('availability', {
+    cause: [...membersOf('cause', outages.fields.cause.options), { key: '', label: text('', '') }],
+  }),
+  earliest: earliestOf('service_spans', 'startedAt'),
+  async read({ reads, slowReads }, { from, to, now }, add) {
+    const end = Math.min(to, now);
+    const overlapMs = sql<number>`case when "startedAt" >= ${end} or "endedAt" <= "startedAt" then 0 else
+      case when "endedAt" < ${end} then "endedAt" else ${end} end
+      - case when "startedAt" > ${from} then "startedAt" else ${from} end end`;
+    const down = reads
+      .selectFrom('outages')
+      .select(['siteId', 'cause', 'startedAt', overlapMs.as('downMs')])
+      .where(sql`"startedAt" + 0`, '<', to)
+      .where('deletedAt', 'is', null);
+    const [watched, lost] = await Promise.all([
+      slowReads.all(
+        reads
+          .selectFrom('service_spans')
+          .select(['siteId', sql<number>`sum(${overlapMs})`.as('watchedMs')])
+          .where(sql`coalesce("endedAt", ${end})`, '>', from)
+          .groupBy('siteId'),
+      ),
+      // In two parts, so that the index on the end serves each.
+      slowReads.all(down.where('endedAt', '>=', from).unionAll(down.where('endedAt', 'is', null))),
+    ]);
+    for (const { siteId, watchedMs } of watched)
+      add(siteId, this.grid.cell('watchedMs'), watchedMs, from);
+    for (const { siteId, cause, startedAt, downMs } of lost) {
+      add(siteId, this.grid.cell('downMs', cause), Math.max(0, downMs), from);
+      if (startedAt >= from) add(siteId, this.grid.cell('outages', cause), 1, from);
+    }
+  },
+};
+
+const orders: Series<'orders'> = {
+  grid: new Grid('orders', {
+    type: membersOf('type', planFields.type.options),
+    status: membersOf('status', ORDER_STATUSES),
+  }),
+  earliest: earliestOf('work_orders', 'createdAt'),
+  beyond: (scope) => (isWholeEstate(scope) ? undefined : isCrew(scope.accountId)),
+  async read({ reads, slowReads }, { from, to, only }, add) {
+    const rows = await slowReads.all(
+      reads
+        .selectFrom('work_orders')
+        .select(['siteId', 'type', 'status', 'createdAt as at', 'completedAt', 'endsAt'])
+        .where('createdAt', '>=', from)
+        .where('createdAt', '<', to)
+        .where('deletedAt', 'is', null)
+        .where(only),
+    );
+    for (const { siteId, type, status, at, completedAt, endsAt } of rows) {
+      const count = (measure: Parameters<typeof this.grid.cell>[0], amount = 1) =>
+        add(siteId, this.grid.cell(measure, type, status), Math.max(0, amount), at);
+      count('orders');
+      if (status === 'cancelled') count('cancelled');
+      if (completedAt === null) continue;
+      count('completed');
+      count('completionMs', completedAt - at);
+      if (completedAt > endsAt) count('late');
+    }
+  },
+};
+
+const energy: Series<'energy'> = {
+  grid: new Grid('energy'),
+  earliest: earliestOf('energy_days', 'at'),
+  wholeDays: true,
+  async read({ reads, slowReads }, { from, to }, add) {
+    const rows = await slowReads.all(
+      reads
+        .selectFrom('energy_days')
+        .select(['siteId', 'wh'])
+        .where('at', '>=', from)
+        .where('at', '<', to),
+    );
+    for (const { siteId, wh } of rows) add(siteId, this.grid.cell('wh'), wh, from);
+  },
+};
+
+export const SERIES = { openings, availability, alarms, orders, energy } as Record<
+  SectionName,
+  Series
+>;
