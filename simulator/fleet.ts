@@ -54,18 +54,26 @@ export class Fleet {
     );
   }
 
+  /** The appliance has stored all that the connected devices have sent. */
+  get isSettled(): boolean {
+    for (const lock of this.locks.values())
+      if (lock instanceof SimulatedLock && !lock.isSettled) return false;
+    return [...this.gateways.values()].every(({ isSettled }) => isSettled);
+  }
+
   /** Lets every device catch up with the clock, and send its status if one is due. */
   catchUp() {
     for (const device of [...this.gateways.values(), ...this.locks.values()]) device.act();
   }
 
   /** From now on each has its surroundings, temperatures wander, and someone enters each unlocked door. */
-  liven() {
-    const habits = { reachMs: 1500, stayMs: () => between(6000, 12_000) };
+  liven(stayMsAt?: (lock: LockHost) => number | undefined) {
     for (const { deviceNo, surroundings = {} } of this.members)
       this.locks.get(deviceNo)?.act((firmware) => firmware.senseSurroundings(surroundings));
-    for (const lock of this.locks.values())
-      this.activities.push(attendDoor(lock, this.clock, habits));
+    for (const lock of this.locks.values()) {
+      const stayMs = () => stayMsAt?.(lock) ?? between(6000, 12_000);
+      this.activities.push(attendDoor(lock, this.clock, { reachMs: 1500, stayMs }));
+    }
     this.activities.push(
       every(this.clock, WEATHER_EVERY_MS, () => {
         const { deviceNo = '', surroundings } = pick(this.members) ?? {};

@@ -42,6 +42,13 @@ export class SimulatedGateway {
     });
   }
 
+  /** Nothing of its or its locks' is on the way to the appliance, nor a receipt on the way back. */
+  get isSettled(): boolean {
+    if (!this.uplink.client) return true;
+    const owed = [...this.wired.values()].some(({ lock }) => lock.firmware.log.backlog > 0);
+    return this.subscribed && this.uplink.isDrained && !owed;
+  }
+
   async plug(lock: LockHost) {
     const topic = downTopic(lock.firmware.deviceNo);
     this.wired.set(topic, { lock, unwatch: lock.watch(() => this.relay(lock)) });

@@ -35,6 +35,11 @@ export class SimulatedLock extends LockHost {
     return this.subscribed;
   }
 
+  /** Nothing of its is on the way to the appliance. */
+  get isSettled(): boolean {
+    return !this.uplink.client || (this.subscribed && this.uplink.isDrained);
+  }
+
   /** Resolves once the appliance has acknowledged the first status. It reconnects by itself after a cut. */
   connect(): Promise<void> {
     return this.uplink.connect();

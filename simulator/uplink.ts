@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import { connect, type IClientOptions, type MqttClient } from 'mqtt';
 import type { Cancel, Clock } from '../drivers/clock.ts';
 import type { Address } from '../drivers/lock/instructions.ts';
@@ -39,6 +40,11 @@ export class Uplink {
     private readonly device: Device,
   ) {}
 
+  /** All that it has published has been acknowledged. */
+  get isDrained(): boolean {
+    return Object.keys(this.client?.outgoing ?? {}).length === 0;
+  }
+
   connect(): Promise<void> {
     this.disconnect();
     const { host, port } = this.moved ?? this.options;
@@ -55,6 +61,7 @@ export class Uplink {
       reconnectPeriod: 0,
     });
     this.client = client;
+    if (client.stream instanceof Socket) client.stream.setNoDelay();
     client.on('message', (topic, payload, { retain }) =>
       this.device.hear(topic, payload.toString(), retain, { host, port }),
     );

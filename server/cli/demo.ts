@@ -13,7 +13,7 @@ type DemoOptions = Omit<RunOptions, 'data' | 'host'> & { data?: string };
 
 export function demoCommand(): Command {
   return new Command('demo')
-    .description(`run the appliance on ${HOST} with a simulated fleet and a week of history`)
+    .description(`run the appliance on ${HOST} with a simulated fleet and 90 days of history`)
     .addOption(dataOption('a folder to keep the demo in; without one it is thrown away at exit'))
     .addOption(portOption())
     .addOption(mqttPortOption())
@@ -32,7 +32,7 @@ export function demoCommand(): Command {
 async function runDemo(options: RunOptions) {
   // Loaded here, so that a real appliance spends no time or memory on the simulator.
   const { claimForDemo, startDemo } = await import('../demo/demo.ts');
-  const { HISTORY_MS } = await import('../demo/history.ts');
+  const { HISTORY_MS } = await import('../demo/past/history.ts');
   const clock = new ReplayClock(existsSync(databaseFile(options.data)) ? 0 : HISTORY_MS);
   return runAppliance(
     { ...options, trapPort: 0, fsuPort: 0, clock, prepare: claimForDemo },

@@ -17,8 +17,7 @@ export function connectForWriting(file: string): Sqlite.Database {
 
 export function makeDurable(connection: Sqlite.Database) {
   connection.pragma('journal_mode = WAL');
-  // FULL syncs the log at each commit. Anything less can lose acknowledged events to a power cut.
-  connection.pragma('synchronous = FULL');
+  setSyncing(connection, true);
   connection.pragma('foreign_keys = ON');
   // Erased personal data must not linger in free space.
   connection.pragma('secure_delete = ON');
@@ -26,6 +25,11 @@ export function makeDurable(connection: Sqlite.Database) {
   connection.pragma('temp_store = MEMORY');
   connection.pragma(`wal_autocheckpoint = ${WAL_CHECKPOINT_PAGES}`);
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
+}
+
+/** FULL syncs the log at each commit. Anything less can lose acknowledged events to a power cut. */
+export function setSyncing(connection: Sqlite.Database, isOn: boolean) {
+  connection.pragma(`synchronous = ${isOn ? 'FULL' : 'NORMAL'}`);
 }
 
 /** Folds the log into the file and empties it. False, without waiting, while a reader still needs it. */

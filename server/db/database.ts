@@ -7,6 +7,7 @@ import {
   connectForWriting,
   emptyLog,
   makeDurable,
+  setSyncing,
   withKysely,
 } from './connection.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -28,7 +29,11 @@ export async function openDatabase(file: string): Promise<Database> {
   const { writer, connection } = await openAndMigrate(file);
   const reads = withKysely(connectForReading(file));
   const slowReads = new SlowReads(file);
-  const writes = new WriteQueue(writer, () => emptyLog(connection));
+  const writes = new WriteQueue(
+    writer,
+    () => emptyLog(connection),
+    (isOn) => setSyncing(connection, isOn),
+  );
   return {
     reads,
     slowReads,

@@ -26,6 +26,7 @@ export class WriteQueue {
   constructor(
     private readonly db: Db,
     private readonly emptyLog: () => boolean,
+    private readonly setSyncing: (isOn: boolean) => void,
   ) {}
 
   /** Runs `work` in a transaction of its own, and resolves once that is on disk. */
@@ -74,6 +75,16 @@ export class WriteQueue {
     return new Promise((resolve, reject) => {
       this.enqueue(() => Promise.resolve().then(this.emptyLog).then(resolve, reject));
     });
+  }
+
+  /** Only for the demo's invented past: until `work` ends, a power cut can lose the latest commits. */
+  async withoutSyncing<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.enqueue(async () => this.setSyncing(false));
+    try {
+      return await work();
+    } finally {
+      this.enqueue(async () => this.setSyncing(true));
+    }
   }
 
   /** Resolves when everything submitted so far has been committed or has failed. */

@@ -1,46 +1,52 @@
-import type { Appliance } from '../appliance.ts';
-import { APPLIANCE } from '../identity/rights.ts';
+import { MAX_PASS_HOURS } from '../contract/resources/authorizations.ts';
 import { DAY_MS } from '../identity/sessions.ts';
-import { storeNamed } from '../resources/store.ts';
 import { isoTime } from '../system/iso-time.ts';
 import type { Acting } from './acting.ts';
-import type { People } from './people.ts';
+import { DISTRICTS } from './districts.ts';
+import { isPriority } from './estate.ts';
+import { type People, TECHNICIANS } from './people.ts';
 import { type Estate, REMARK } from './seed.ts';
 
 /** By key number: the user name of its holder. */
-export const KEYS = {
+export const KEYS: Record<string, string | undefined> = {
   DEMOKEY1: 'contractor',
   DEMOKEY2: 'fitter',
   DEMOKEY3: 'inspector',
   DEMOKEY4: undefined,
-} as const;
+  ...Object.fromEntries(TECHNICIANS.map(({ keyNo, username }) => [keyNo, username])),
+};
 
 export const LOST_KEY = 'DEMOKEY3';
+/** It is offline while that key is reported lost. */
+export const UNHEARING_LOCK = 'DEMO0091';
 
-/** The supervisor registers the keys and grants the tasks. Returns the keys' ids by number. */
+/** The supervisor registers the keys and grants tasks that outlast `present`. Returns the keys' ids by number. */
 export async function seedAccess(
   supervisor: Acting,
   { sites, districtIds }: Estate,
   people: People,
-  now: number,
+  present: number,
 ) {
   const keyIds = new Map<string, string>();
   for (const [deviceNo, holder] of Object.entries(KEYS)) {
-    const { id } = await supervisor.call('POST', '/keys', {
+    const technician = TECHNICIANS.find(({ username }) => username === holder);
+    const { id } = await supervisor.perform('/keys', {
       deviceNo,
       model: '模拟钥匙 Simulated key',
-      districtId: holder === 'contractor' ? districtIds.get('binjiang') : null,
+      districtId: districtIds.get(
+        holder === 'contractor' ? 'binjiang' : (technician?.district ?? ''),
+      ),
       holderId: holder && people.get(holder),
       remark: REMARK,
     });
     keyIds.set(deviceNo, id);
   }
   const grant = (name: string, holder: string, where: string[], days: number, terms = {}) =>
-    supervisor.call('POST', '/authorizations', {
+    supervisor.perform('/authorizations', {
       name,
       userIds: [people.get(holder)],
       siteIds: sites.filter(({ district }) => where.includes(district)).map(({ id }) => id),
-      endsAt: isoTime(now + days * DAY_MS),
+      endsAt: isoTime(present + days * DAY_MS),
       remark: REMARK,
       ...terms,
     });
@@ -58,25 +64,14 @@ export async function seedAccess(
     siteIds: sites.filter(({ locks }) => locks[0]?.sleepS).map(({ id }) => id),
   });
   await grant('蓄电池更换 Battery replacement', 'contractor', ['xihu'], 3);
+  for (const [district, { name }] of Object.entries(DISTRICTS)) {
+    const team = TECHNICIANS.filter((technician) => technician.district === district);
+    const ordinary = sites.filter((site) => site.district === district && !isPriority(site));
+    await grant(name.replace(/ (.*)/, '日常维护 $1 routine upkeep'), '', [], 275, {
+      userIds: team.map(({ username }) => people.get(username)),
+      siteIds: ordinary.map(({ id }) => id),
+      passHours: MAX_PASS_HOURS,
+    });
+  }
   return keyIds;
-}
-
-/** One that waits for review. Nobody has its private link. */
-export function seedApplication({ core, writer, stores }: Appliance, siteId: string | undefined) {
-  const values = {
-    number: 'V-DEMO-1',
-    siteId,
-    roleId: 'role-visitor',
-    expiresAt: isoTime(core.clock.now() + 2 * DAY_MS),
-    status: 'pending',
-  };
-  const columns = {
-    name: '演示访客 Demo visitor',
-    phone: '13000000000',
-    company: '演示空调公司 Demo cooling company',
-    reason: '演示数据：空调检修 Demo data: air conditioner repair',
-  };
-  return core.writes.run((tx) =>
-    writer.createIn(tx, storeNamed(stores, 'applications'), APPLIANCE, values, { columns }),
-  );
 }

@@ -1,41 +1,60 @@
 import { holderOf } from '../../drivers/lock/holder.ts';
 import { KeyFirmware } from '../../firmware/key.ts';
 import { SimulatedDock, SimulatedPhone } from '../../simulator/carriers.ts';
-import { pick } from '../../simulator/chance.ts';
-import type { LockHost } from '../../simulator/lock-host.ts';
 import type { Appliance } from '../appliance.ts';
+import { metresBetween } from '../contract/positions.ts';
 import { updateRow } from '../db/row-write.ts';
 import { newSecret } from '../system/secrets.ts';
 import { KEYS } from './access.ts';
-import type { Acting } from './acting.ts';
+import { type Acting, actAs } from './acting.ts';
+import { HOUR_MS, MINUTE_MS } from './calendar.ts';
+import type { District } from './districts.ts';
+import type { Door } from './doors.ts';
+import type { DemoSite } from './estate.ts';
+import { TECHNICIANS } from './people.ts';
 
 const DOCK_NAME = '演示钥匙座 Demo key dock';
+/** As the crow flies, through a city. */
+const TRAVEL_M_PER_HOUR = 35_000;
 
-/** The demo's keys, its dock and a fitter's phone. */
+export interface Technician {
+  acting: Acting;
+  district: District;
+  key: KeyFirmware | undefined;
+  phone: SimulatedPhone;
+  lastSeen?: { site: DemoSite; at: number };
+}
+
+/** The demo's technicians with their phones, all its keys, and their dock. */
 export class Crew {
-  /** Those that come back to the dock, by number. */
+  readonly technicians: Technician[] = [];
+  /** By number. */
   readonly keys = new Map<string, KeyFirmware>();
-  readonly phone: SimulatedPhone | undefined;
   private dock: SimulatedDock | undefined;
 
-  constructor(fitter: Acting | undefined) {
-    this.phone = fitter && new SimulatedPhone(fitter);
-  }
+  constructor(private readonly appliance: Appliance) {}
 
   /** Simulated keys and docks keep nothing between runs, so each gets a new secret. */
-  async equip({ core }: Appliance, supervisor: Acting) {
-    const issued = await core.reads
-      .selectFrom('keys')
-      .select(['id', 'deviceNo'])
-      .where('deviceNo', 'in', Object.keys(KEYS))
-      .where('status', '=', 'activated')
-      .where('deletedAt', 'is', null)
-      .execute();
-    for (const { id, deviceNo } of issued) {
-      const secret = newSecret();
-      const { publicKey } = holderOf(secret);
-      await core.writes.run(({ db }) => updateRow(db, 'keys', id, { publicKey }));
-      this.keys.set(deviceNo, new KeyFirmware(secret, deviceNo));
+  async equip(supervisor: Acting, host: string) {
+    await this.appliance.core.writes.run(async ({ db }) => {
+      const issued = await db
+        .selectFrom('keys')
+        .select(['id', 'deviceNo'])
+        .where('deviceNo', 'in', Object.keys(KEYS))
+        .where('status', '=', 'activated')
+        .where('deletedAt', 'is', null)
+        .execute();
+      for (const { id, deviceNo } of issued) {
+        const secret = newSecret();
+        await updateRow(db, 'keys', id, { publicKey: holderOf(secret).publicKey });
+        this.keys.set(deviceNo, new KeyFirmware(secret, deviceNo));
+      }
+    });
+    for (const { username, district, keyNo } of TECHNICIANS) {
+      const acting = await actAs(this.appliance, host, username);
+      const key = this.keys.get(keyNo);
+      if (acting)
+        this.technicians.push({ acting, district, key, phone: new SimulatedPhone(acting) });
     }
     const path = `/api-tokens?q=${encodeURIComponent(DOCK_NAME)}`;
     for (const { id } of (await supervisor.call<{ items: { id: string }[] }>('GET', path)).items)
@@ -45,21 +64,42 @@ export class Crew {
     this.dock = new SimulatedDock({ origin: supervisor.origin, token });
   }
 
-  async refresh() {
-    for (const key of this.keys.values()) await this.dock?.sync(key, 90);
-    await this.phone?.refresh();
+  async sync(key: KeyFirmware) {
+    await this.dock?.sync(key, 90);
+    return key;
   }
 
-  /** A key or phone with a pass that should open this lock now, if anyone has one. */
-  bearerFor({ firmware: { deviceNo } }: LockHost, now: number): KeyFirmware | undefined {
-    const bearers = [...this.keys.values(), ...(this.phone ? [this.phone.app] : [])];
-    return pick(
-      bearers.filter(({ passes }) =>
-        passes.some(
-          ({ message: { locks, notAfter, windows } }) =>
-            locks.includes(deviceNo) && !windows && now < notAfter,
-        ),
-      ),
+  /** Those of its district who have had the time to get there since their last door. */
+  within({ site }: Door): Technician[] {
+    const now = this.appliance.core.clock.now();
+    return this.technicians.filter(({ district, lastSeen }) => {
+      if (district !== site.district) return false;
+      if (!lastSeen) return true;
+      return (
+        metresApart(lastSeen.site, site) <= ((now - lastSeen.at) / HOUR_MS) * TRAVEL_M_PER_HOUR
+      );
+    });
+  }
+
+  arrive(technician: Technician, { site }: Door) {
+    technician.lastSeen = { site, at: this.appliance.core.clock.now() };
+  }
+
+  /** Their key or their phone, refreshed first unless it has a pass for this door. */
+  async bearerFor(technician: Technician, method: 'key' | 'bluetooth', { deviceNo }: Door) {
+    const { acting, phone, key } = technician;
+    const bearer = (method === 'key' && key) || phone.app;
+    const soon = this.appliance.core.clock.now() + MINUTE_MS;
+    const isReady = bearer.passes.some(
+      ({ message: { locks, notAfter } }) => soon < notAfter && locks.includes(deviceNo),
     );
+    if (isReady) return bearer;
+    if (bearer === key) return this.sync(key);
+    await acting.signInAgain();
+    await phone.refresh();
+    return bearer;
   }
 }
+
+export const metresApart = (one: DemoSite, other: DemoSite) =>
+  metresBetween([one.longitude, one.latitude], [other.longitude, other.latitude]);

@@ -11,11 +11,11 @@ import { APPLIANCE } from '../identity/rights.ts';
 import { storeNamed } from '../resources/store.ts';
 import { newSecret } from '../system/secrets.ts';
 import { type DemoDevice, EQUIPMENT, equipmentNoOf } from './equipment-plan.ts';
-import { HISTORY_MS } from './history.ts';
 import { creatorFor, type Estate } from './seed.ts';
 import { lastBoardOf } from './updates.ts';
 
 const [MINUTE_MS, HOUR_MS] = [60_000, 3_600_000];
+const READINGS_MS = 7 * 24 * HOUR_MS;
 const POLL_S = 10;
 const DRIFT_EVERY_MS = 10_000;
 const PRESS_EVERY_MS = 2000;
@@ -163,7 +163,7 @@ function world(installed: Installed[], clock: Clock) {
 /** Twins of the units live through the week, and what they show is stored as polls would be. */
 async function inventPast({ core, equipment }: Appliance, installed: Installed[]) {
   const end = core.clock.now() - MINUTE_MS;
-  let at = end - HISTORY_MS;
+  let at = end - READINGS_MS;
   const clock: Clock = { now: () => at, elapsed: () => at, after: () => () => {} };
   const twins = installed.map((one) => ({
     ...one,

@@ -8,7 +8,8 @@ import { reissueSecrets } from '../devices/secrets.ts';
 import { APPLIANCE } from '../identity/rights.ts';
 import { creatorFor, type Estate } from './seed.ts';
 
-const SITE = 'Cangqian';
+/** Its keypad is in use day and night. */
+export const KEYPAD_SITE = 'Cangqian';
 const NUKI_ID = '0DE30001';
 const ZIGBEE_NAME = 'generator-room';
 const GENERIC_ROOT = 'demo/yard-gate';
@@ -22,7 +23,7 @@ const LOCKS = {
 };
 
 export async function seedOtherLocks(appliance: Appliance, { sites }: Estate) {
-  const siteId = sites.find(({ name }) => name.includes(SITE))?.id;
+  const siteId = sites.find(({ name }) => name.includes(KEYPAD_SITE))?.id;
   const common = { siteId, type: 'A1901', installState: 'in-service' };
   for (const [deviceNo, lock] of Object.entries(LOCKS))
     await creatorFor(appliance)('locks', { deviceNo, ...common, ...lock });

@@ -1,10 +1,10 @@
 import type { Appliance } from '../appliance.ts';
 import { newPerson } from '../identity/accounts/account-store.ts';
 import { setPassword } from '../identity/accounts/credentials.ts';
-import { randomPassword } from '../identity/passwords.ts';
-import { APPLIANCE } from '../identity/rights.ts';
+import { APPLIANCE, activeAccounts } from '../identity/rights.ts';
 import { buttonIdOf, menuIdOf } from '../identity/roles/built-in-menus.ts';
 import { storeNamed } from '../resources/store.ts';
+import { DISTRICTS, type District } from './districts.ts';
 import { creatorFor, type Estate } from './seed.ts';
 
 /** By user name: what each of the demo's accounts shows. */
@@ -15,8 +15,25 @@ const ABOUT = {
   inspector: 'has lost a key',
   contractor: 'maintenance in one district; installs DEMO0131 at /m',
   foreman: 'manages that contractor’s accounts, and accepts locks',
-  tenant: 'a customer, with four sites',
+  tenant: 'a customer, who sees only its own sites',
   auditor: 'reads everything, changes nothing',
+};
+
+export const VISITOR = 'visitor';
+
+/** Two for each district, each with a key and a phone. */
+export const TECHNICIANS = (Object.keys(DISTRICTS) as District[])
+  .flatMap((district) => [district, district])
+  .map((district, place) => {
+    const number = String(place + 1).padStart(2, '0');
+    const name = `演示维护员 ${number} Demo technician ${number}`;
+    return { username: `tech${number}`, keyNo: `DEMOKEY1${number}`, name, district };
+  });
+
+const PRINTED = {
+  ...ABOUT,
+  [VISITOR]: 'applied for a visit, and opens that site’s doors at /m',
+  tech01: `one of ${TECHNICIANS.length} district technicians, up to ${TECHNICIANS.at(-1)?.username}`,
 };
 
 const FOREMAN_MENUS = [
@@ -43,10 +60,13 @@ const FOREMAN_MENUS = [
 /** The accounts' ids, by user name. */
 export type People = Map<string, string>;
 
-export async function seedPeople(appliance: Appliance, { districtIds, customerIds }: Estate) {
-  const { core, stores, writer, identity } = appliance;
+export async function seedPeople(
+  appliance: Appliance,
+  { districtIds, customerIds }: Estate,
+  passwordHash: string,
+) {
+  const { core, stores, writer } = appliance;
   const create = creatorFor(appliance);
-  const passwordHash = await identity.passwords.hash(randomPassword());
   const crew = {
     companyId: await create('companies', { name: '演示代维公司 Demo contractor' }),
     districtId: districtIds.get('binjiang'),
@@ -65,17 +85,28 @@ export async function seedPeople(appliance: Appliance, { districtIds, customerId
     fitter: { name: '演示装维员 Demo fitter', ...cityWide },
     inspector: { name: '演示巡检员 Demo inspector', ...cityWide },
     operator: { name: '演示值班员 Demo operator', roleId: 'role-operator' },
-    contractor: { name: '演示维护员 Demo technician', roleId: 'role-maintenance', ...crew },
+    contractor: {
+      name: '演示代维员 Demo contractor’s technician',
+      roleId: 'role-maintenance',
+      ...crew,
+    },
     foreman: { name: '演示主管 Demo foreman', roleId: foremanRole, ...crew },
     tenant: { name: '演示客户 Demo tenant', roleId: 'role-customer', customerId: customerIds[0] },
     auditor: { name: '演示审计员 Demo auditor', roleId: 'role-auditor' },
   };
   const ids: People = new Map();
-  for (const [username, account] of Object.entries(accounts))
+  const add = async (username: string, account: object) =>
     ids.set(
       username,
       await create('accounts', { username, ...account }, newPerson(passwordHash, false)),
     );
+  for (const [username, account] of Object.entries(accounts)) await add(username, account);
+  for (const { username, name, district } of TECHNICIANS)
+    await add(username, {
+      name,
+      roleId: 'role-maintenance',
+      districtId: districtIds.get(district),
+    });
 
   const application = {
     username: 'applicant',
@@ -91,27 +122,30 @@ export async function seedPeople(appliance: Appliance, { districtIds, customerId
   return ids;
 }
 
-/** Gives the demo's accounts one new password, since none is kept from run to run. */
-export async function demoSignIns({ core, identity }: Appliance) {
-  const password = randomPassword();
-  const passwordHash = await identity.passwords.hash(password);
+const USERNAMES = [...Object.keys(ABOUT), VISITOR, ...TECHNICIANS.map(({ username }) => username)];
+
+/** The demo's accounts share one password, and a new one each run, since none is kept. */
+export function givePassword({ core }: Appliance, passwordHash: string, usernames = USERNAMES) {
   return core.writes.run(async (tx) => {
-    const signIns = [];
-    for (const [username, about] of Object.entries(ABOUT)) {
-      const account = await tx.db
-        .selectFrom('accounts')
-        .select('id')
-        .where('username', '=', username)
-        .where('deletedAt', 'is', null)
-        .executeTakeFirst();
-      if (!account) continue;
-      await setPassword(core, tx, account.id, {
-        passwordHash,
-        event: 'password-reset',
-        call: 'sitewarden demo',
-      });
-      signIns.push({ username, password, about });
-    }
-    return signIns;
+    const accounts = await tx.db
+      .selectFrom('accounts')
+      .select('id')
+      .where('username', 'in', usernames)
+      .where('deletedAt', 'is', null)
+      .execute();
+    const change = { passwordHash, event: 'password-reset', call: 'sitewarden demo' } as const;
+    for (const { id } of accounts) await setPassword(core, tx, id, change);
   });
+}
+
+/** Those that still work, in a demo that is kept. */
+export async function demoSignIns({ core }: Appliance, password: string) {
+  const accounts = await activeAccounts(core.reads)
+    .select(['username', 'expiresAt'])
+    .where('username', 'in', Object.keys(PRINTED))
+    .execute();
+  const usable = accounts.filter(({ expiresAt }) => (expiresAt ?? Infinity) > core.clock.now());
+  return Object.entries(PRINTED)
+    .filter(([username]) => usable.some((account) => account.username === username))
+    .map(([username, about]) => ({ username, password, about }));
 }

@@ -2,13 +2,20 @@ import type { Appliance } from '../appliance.ts';
 import { type Values, validate } from '../http/validate.ts';
 import { APPLIANCE } from '../identity/rights.ts';
 import { type Issued, storeNamed } from '../resources/store.ts';
-import { CITY, DISTRICTS, DOORS, SITES } from './estate.ts';
+import { changeConfig } from '../system/config-routes.ts';
+import { CITY, DISTRICTS, TIME_ZONE } from './districts.ts';
+import { DOORS, SITES } from './estate.ts';
 
 export const REMARK = '演示数据 Demo data';
+/** Which customer each site has, in turn. The fourth place is the operator's own. */
+const CUSTOMER_TURNS = [0, 1, 2, 3, 0, 1, 0, 3, 0, 1, 2, 3];
 const FSU_BRANDS = ['huawei', 'zte', 'vertiv'];
 
 export const deviceNoOf = (siteIndex: number, door: number) =>
   `DEMO${String(siteIndex + 1).padStart(3, '0')}${door + 1}`;
+
+export const demoText = (chinese: string, english: string) =>
+  `演示数据：${chinese} Demo data: ${english}`;
 
 export const gatewayNoOf = (siteIndex: number) => `DEMOGW${String(siteIndex + 1).padStart(3, '0')}`;
 
@@ -34,9 +41,12 @@ export type Estate = Awaited<ReturnType<typeof seedEstate>>;
 /** Creates the demo's districts, customers, sites, cabinets, gateways and locks. */
 export async function seedEstate(appliance: Appliance) {
   const create = creatorFor(appliance);
+  const { core } = appliance;
+  await core.writes.run((tx) => changeConfig(core, tx, APPLIANCE, { timeZone: TIME_ZONE }));
   const customerIds = [
     await create('customers', { name: '演示租户甲 Demo tenant A' }),
     await create('customers', { name: '演示租户乙 Demo tenant B' }),
+    await create('customers', { name: '演示租户丙 Demo tenant C' }),
   ];
   const parentId = await create('districts', { name: CITY, longitude: 120.155, latitude: 30.274 });
   const districtIds = new Map([['city', parentId]]);
@@ -44,7 +54,7 @@ export async function seedEstate(appliance: Appliance) {
     const districtId = await create('districts', { name, parentId });
     districtIds.set(key, districtId);
     const outline = JSON.stringify([[[...corners, corners[0]]]]);
-    await appliance.core.writes.run(({ db }) =>
+    await core.writes.run(({ db }) =>
       db.insertInto('district_boundaries').values({ districtId, outline }).execute(),
     );
   }
@@ -62,7 +72,7 @@ export async function seedEstate(appliance: Appliance) {
   };
   const manifestId = await create('manifests', {
     batch: 'DEMO-BATCH-1',
-    shippedAt: new Date(appliance.core.clock.now()).toISOString(),
+    shippedAt: new Date(core.clock.now()).toISOString(),
     consignee: '演示仓库 Demo store',
     logisticsNo: 'DEMO0000000001',
   });
@@ -75,9 +85,9 @@ export async function seedEstate(appliance: Appliance) {
       ...site,
       code: `DEMO-${String(index + 1).padStart(3, '0')}`,
       districtId: districtIds.get(site.district),
-      timeZone: 'Asia/Shanghai',
+      timeZone: TIME_ZONE,
       contactName: '演示值班 Demo duty desk',
-      customerId: customerIds[index % 4],
+      customerId: customerIds[CUSTOMER_TURNS[index % CUSTOMER_TURNS.length] ?? 0],
       fsuBrand: site.type === 'server-room' ? FSU_BRANDS[index % FSU_BRANDS.length] : null,
     });
     const { type, names } = DOORS[site.type];

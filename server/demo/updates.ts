@@ -6,6 +6,7 @@ import { packImage } from '../../firmware/image.ts';
 import { CONTROLLER_MODEL, GATEWAY_MODEL } from '../../firmware/models.ts';
 import type { Appliance } from '../appliance.ts';
 import type { Acting } from './acting.ts';
+import { FIRST_SITES } from './first-sites.ts';
 import { demoLocks, REMARK } from './seed.ts';
 
 const PROGRAM_BYTES = 300_000;
@@ -56,7 +57,9 @@ async function seedFirmware(supervisor: Acting) {
 
   for (const model of [GATEWAY_MODEL, CONTROLLER_MODEL]) await add(model, '1.1.0');
   const [rooms = [], cabinets = []] = ['server-room', 'cross-box'].map((type) =>
-    demoLocks().filter(({ site, quirks }) => site.type === type && !quirks.isNew),
+    demoLocks().filter(
+      ({ site, quirks }) => FIRST_SITES.includes(site) && site.type === type && !quirks.isNew,
+    ),
   );
   await roll(await add('A1901', '1.1.0'), rooms.slice(-5), { stageSize: 2 });
   const faulty = await add(

@@ -1,4 +1,4 @@
-import { pointOf } from '../../drivers/profiles/model.ts';
+import { declaredId } from '../../drivers/profiles/model.ts';
 import type { EmulatedUnit } from './unit.ts';
 
 const HOUR_MS = 3_600_000;
@@ -22,13 +22,10 @@ export const timeOfDay = (now: number) => Math.sin((2 * Math.PI * (now / HOUR_MS
 /** Sets a unit's measurements to what they might be at `now`. Its states, settings and `except` stay. */
 export function drift(unit: EmulatedUnit, now: number, except: string[] = []) {
   const changes: Record<string, number> = {};
+  const declared = new Map(unit.profile.points.map((point) => [point.id, point]));
   for (const point of unit.values.keys()) {
-    const {
-      example = 0,
-      unit: measure = '',
-      setting,
-      id = point,
-    } = pointOf(unit.profile, point) ?? {};
+    const id = declaredId(point);
+    const { example = 0, unit: measure = '', setting } = declared.get(id) ?? {};
     const usual = [example].flat()[Number(point.slice(id.length + 1) || 1) - 1] ?? 0;
     const [daily, noise] = SWINGS[measure] ?? [];
     if (setting || usual === 0 || except.includes(point)) continue;

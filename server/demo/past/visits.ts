@@ -1,0 +1,135 @@
+import type { KeyFirmware } from '../../../firmware/key.ts';
+import type { Method } from '../../contract/access.ts';
+import type { Acting } from '../acting.ts';
+import { HOUR_MS, isWeekend, MINUTE_MS } from '../calendar.ts';
+import type { Technician } from '../crew.ts';
+import { busynessOf, type Door, isOnRounds, isShut } from '../doors.ts';
+import type { Stage } from './stage.ts';
+
+/** From midnight: how busy each hour of a working day is. */
+const HOURS = [0, 0, 0, 0, 0, 0, 0, 1, 5, 11, 12, 7, 2, 5, 10, 11, 8, 4, 2, 1.2, 0.7, 0, 0, 0];
+/** Visits come in rounds of a few at once, which share a commit. */
+const ROUNDS = { weekday: 11, weekend: 3.5 };
+const METHOD_SHARES: Record<Method, number> = { key: 44, bluetooth: 30, scan: 17, remote: 9 };
+const METHODS = Object.keys(METHOD_SHARES) as Method[];
+const REASONS = ['inspection', 'inspection', 'patching', 'patching', 'repair', 'construction'];
+/** Less than a cabinet's door-open timeout. */
+const LONGEST_STAY_MS = 55 * MINUTE_MS;
+
+/** People opening doors. */
+export class Visits {
+  private rounds: number[] = [];
+
+  constructor(private readonly stage: Stage) {}
+
+  /** `growth` is how busy this day is against the usual. */
+  planDay(midnight: number, growth: number) {
+    const { stage } = this;
+    const count = stage.chance.count(ROUNDS[isWeekend(midnight) ? 'weekend' : 'weekday'], 0.12);
+    // One in each equal share of the day's work, so that no morning is left empty by chance.
+    this.rounds = Array.from({ length: count }, (_, place) => {
+      return midnight + hourAtShare((place + stage.chance.next()) / count) * HOUR_MS;
+    });
+    for (const at of this.rounds)
+      for (let left = stage.chance.count(2.7 * growth, 0.4); left > 0; left--)
+        stage.planAhead(at, () => this.onRounds());
+  }
+
+  /** By scan or from the console, if the lock can be reached, and otherwise with what they carry. */
+  async open(door: Door, technician: Technician, method: Method, stayMin?: number) {
+    const { crew, appliance, operator } = this.stage.cast;
+    if (!isShut(door)) return;
+    crew.arrive(technician, door);
+    const isCommand = method === 'scan' || method === 'remote';
+    if (isCommand && !door.quirks.sleepS && appliance.devices.links.canReach(door.deviceNo))
+      return this.command(door, method === 'scan' ? technician.acting : operator, method, stayMin);
+    const bearer = await crew.bearerFor(technician, isCommand ? 'key' : method, door);
+    if (door.quirks.passive) await this.carry(door, technician.phone.app, technician);
+    else this.present(door, bearer, stayMin);
+  }
+
+  async command(door: Door, { caller }: Acting, method: 'scan' | 'remote', stayMin?: number) {
+    const { stage } = this;
+    const { unlock } = stage.cast.appliance.access;
+    const { firmware } = door.lock;
+    const given = { reason: stage.chance.pick(REASONS) ?? '', override: false, admitted: null };
+    stage.quietly(door);
+    const { lastSeq } = firmware.log;
+    await (method === 'scan'
+      ? unlock.scan(caller, door.id, given)
+      : unlock.send(caller, door.id, given));
+    await stage.until(() => firmware.bolt.isDrawing || firmware.log.lastSeq > lastSeq);
+    this.enter(door, stayMin);
+  }
+
+  /** A lock with a connection needs none of the mail that a key carries. */
+  present(door: Door, bearer: KeyFirmware, stayMin?: number) {
+    this.stage.quietly(door, (firmware) => {
+      const isBehind = ({ message }: KeyFirmware['passes'][number]) =>
+        message.list > firmware.guard.listVersion;
+      if (bearer.passes.some(isBehind)) bearer.open(firmware);
+      else firmware.present(bearer.presentationFor(firmware, firmware.challenge()));
+    });
+    this.enter(door, stayMin);
+  }
+
+  /** Goes in if the bolt has been drawn. A room's door is shut behind them, and a cabinet stands open. */
+  enter(door: Door, stayMin?: number) {
+    const { stage } = this;
+    stage.pass(stage.chance.between(2, 5));
+    const isIn = stage.quietly(door, (firmware) => {
+      if (firmware.bolt.isDrawn) firmware.senseDoor(true);
+      return firmware.bolt.doorOpen;
+    });
+    if (!isIn) return;
+    if (stayMin) stage.after(stayMin, () => this.shut(door));
+    else if (door.site.type === 'cross-box' && stayMin !== 0)
+      stage.plan(this.leavingTime(), () => this.shut(door));
+    else {
+      stage.pass(stage.chance.between(5, 14));
+      this.shut(door);
+    }
+  }
+
+  shut(door: Door) {
+    this.stage.quietly(door, (firmware) => firmware.senseDoor(false));
+    this.stage.pass(3);
+    this.stage.quietly(door);
+  }
+
+  private onRounds() {
+    const { chance, cast } = this.stage;
+    const door = chance.pick(cast.doors.filter(isOnRounds), busynessOf);
+    const technician = door && chance.pick(cast.crew.within(door));
+    const method = chance.pick(METHODS, (one) => METHOD_SHARES[one]);
+    if (door && technician && method && !door.lock.firmware.guard.lockdown.active)
+      return this.open(door, technician, method);
+  }
+
+  /** A passive lock is given its mail, and its records are taken away, by whoever opens it. */
+  private async carry(door: Door, app: KeyFirmware, technician: Technician) {
+    await technician.acting.signInAgain();
+    await technician.phone.refresh();
+    door.lock.act((firmware) => app.open(firmware));
+    this.enter(door, 0);
+    door.lock.act((firmware) => app.collect(firmware));
+    await technician.phone.refresh();
+  }
+
+  /** With the next round if that is soon, since a commit of its own would cost as much as the visit. */
+  private leavingTime(): number {
+    const { now, chance } = this.stage;
+    const next = this.rounds.find((at) => at > now + 3 * MINUTE_MS) ?? Infinity;
+    return next - now < LONGEST_STAY_MS ? next : now + chance.between(20, 50) * 1000;
+  }
+}
+
+/** The hour by which this share of a day's visits has been made. */
+export function hourAtShare(share: number): number {
+  let left = share * HOURS.reduce((sum, weight) => sum + weight);
+  for (const [hour, weight] of HOURS.entries()) {
+    if (left < weight) return hour + left / weight;
+    left -= weight;
+  }
+  return HOURS.findLastIndex(Boolean) + 1;
+}
