@@ -29,7 +29,7 @@ export function makeDurable(connection: Sqlite.Database) {
 
 /** FULL syncs the log at each commit. Anything less can lose acknowledged events to a power cut. */
 export function setSyncing(connection: Sqlite.Database, isOn: boolean) {
-  connection.pragma(`synchronous = ${isOn ? 'FULL' : 'NORMAL'}`);
+  connection.pragma(`synchronous = ${isOn ? 'FULL' : 'OFF'}`);
 }
 
 /** Folds the log into the file and empties it. False, without waiting, while a reader still needs it. */

@@ -77,13 +77,15 @@ export class WriteQueue {
     });
   }
 
-  /** Only for the demo's invented past: until `work` ends, a power cut can lose the latest commits. */
+  /** Only for the demo's invented past: until `work` ends, a power cut can spoil the database. */
   async withoutSyncing<Result>(work: () => Promise<Result>): Promise<Result> {
     this.enqueue(async () => this.setSyncing(false));
     try {
       return await work();
     } finally {
       this.enqueue(async () => this.setSyncing(true));
+      // A checkpoint syncs the whole file.
+      await this.dropOldVersions();
     }
   }
 

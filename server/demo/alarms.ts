@@ -1,8 +1,7 @@
 import type { Appliance } from '../appliance.ts';
 import { isoTime } from '../system/iso-time.ts';
+import { DAY_MS } from './calendar.ts';
 import { creatorFor, type Estate } from './seed.ts';
-
-const DAY_MS = 86_400_000;
 
 const RULES = [
   {

@@ -38,7 +38,8 @@ export function claimForDemo({ writes }: Core): Promise<void> {
 
 /** Seeds the estate and lives its history on the first run, then keeps its simulated devices busy. */
 export function startDemo(appliance: Appliance, host: string, clock: ReplayClock) {
-  return appliance.core.writes.withoutSyncing(() => start(appliance, host, clock));
+  const begin = () => start(appliance, host, clock);
+  return clock.isReplaying ? appliance.core.writes.withoutSyncing(begin) : begin();
 }
 
 async function start(appliance: Appliance, host: string, clock: ReplayClock) {

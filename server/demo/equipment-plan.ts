@@ -1,3 +1,6 @@
+import { SITES } from './estate.ts';
+import type { Load } from './meters.ts';
+
 export interface DemoDevice {
   profile: string;
   name: string;
@@ -14,6 +17,8 @@ export interface DemoDevice {
   relays?: string[];
   /** The name of a door whose strike is on the next DO, and whose contact is on DI 1. */
   door?: string;
+  /** What a meter measures. */
+  load?: Load;
 }
 
 const cooler = (site: number, profile: string, more: Partial<DemoDevice> = {}): DemoDevice => ({
@@ -21,6 +26,13 @@ const cooler = (site: number, profile: string, more: Partial<DemoDevice> = {}): 
   profile,
   name: '1 号空调 Air conditioner 1',
   ...more,
+});
+
+const meter = (siteName: string, meanKw: number, exposure: number): DemoDevice => ({
+  site: SITES.findIndex(({ name }) => name.includes(siteName)),
+  profile: 'eastron-sdm630',
+  name: '总电表 Main meter',
+  load: { meanKw, exposure },
 });
 
 export const EQUIPMENT: DemoDevice[] = [
@@ -35,7 +47,7 @@ export const EQUIPMENT: DemoDevice[] = [
   { site: 0, profile: 'seplos-bms', name: '1 号电池组 Battery 1' },
   cooler(0, 'reference-air-conditioner'),
   { site: 0, profile: 'xy-md02', name: '温湿度 Room sensor', way: 'rtu-over-tcp' },
-  { site: 0, profile: 'eastron-sdm630', name: '总电表 Main meter' },
+  meter('Wensan', 14.5, 0.9),
   {
     site: 0,
     profile: 'waveshare-relay-inputs',
@@ -62,6 +74,15 @@ export const EQUIPMENT: DemoDevice[] = [
   { site: 5, profile: 'ydt-dc-plant', name: '直流屏 DC panel' },
   { site: 5, profile: 'pylontech-bms', name: '锂电池组 Battery' },
   cooler(6, 'ydt-air-conditioner'),
+  meter('Huanglong', 7.8, 1.1),
+  meter('Jiangling', 12.2, 0.8),
+  meter('Cangqian', 5.1, 1.3),
+  meter('Future', 9.4, 1),
+  meter('Wulin', 17.6, 0.7),
+  meter('Qianjiang', 10.7, 1),
+  meter('Shixin', 6.5, 1.2),
+  meter('Airport', 2.9, 1.7),
+  meter('Linping', 4.2, 1.4),
 ];
 
 export const equipmentNoOf = (place: number) => `DEMOEQ${String(place + 1).padStart(3, '0')}`;

@@ -10,11 +10,12 @@ import { type Poll, storePolls } from '../equipment/readings/history.ts';
 import { APPLIANCE } from '../identity/rights.ts';
 import { storeNamed } from '../resources/store.ts';
 import { newSecret } from '../system/secrets.ts';
+import { HOUR_MS, MINUTE_MS } from './calendar.ts';
 import { type DemoDevice, EQUIPMENT, equipmentNoOf } from './equipment-plan.ts';
+import { meterReadings } from './meters.ts';
 import { creatorFor, type Estate } from './seed.ts';
 import { lastBoardOf } from './updates.ts';
 
-const [MINUTE_MS, HOUR_MS] = [60_000, 3_600_000];
 const READINGS_MS = 7 * 24 * HOUR_MS;
 const POLL_S = 10;
 const DRIFT_EVERY_MS = 10_000;
@@ -45,6 +46,7 @@ export async function startEquipment(appliance: Appliance, estate: Estate | unde
     // Silent, so that it sends no trap before it is known.
     unit.silent = true;
     unit.set({ ...plan.state, ...(unit.values.has('temperature') && { temperature: 30 }) });
+    if (plan.load) unit.set(meterReadings(plan.load, clock.now()));
     unit.silent = !!plan.deadHours;
     if (plan.door) walkThrough(unit, `do${(plan.relays?.length ?? 0) + 1}`);
     const id = estate
@@ -150,8 +152,12 @@ function world(installed: Installed[], clock: Clock) {
       return new Room(clock, unit, sensors, 31 + plan.site / 4);
     });
   const live = () => {
-    for (const { unit } of installed)
-      drift(unit, clock.now(), inRooms.has(unit) ? ['temperature', 'supplyTemperature'] : []);
+    for (const { plan, unit } of installed) {
+      const metered = plan.load ? meterReadings(plan.load, clock.now()) : {};
+      const cooled = inRooms.has(unit) ? ['temperature', 'supplyTemperature'] : [];
+      drift(unit, clock.now(), [...cooled, ...Object.keys(metered)]);
+      unit.set(metered);
+    }
     for (const room of rooms) {
       room.outside = 26 + 6 * timeOfDay(clock.now());
       room.catchUp();
@@ -173,7 +179,7 @@ async function inventPast({ core, equipment }: Appliance, installed: Installed[]
   const polls: Poll[] = [];
   for (let stepMs = 0; at <= end; at += stepMs) {
     const hoursAgo = (end - at) / HOUR_MS;
-    stepMs = (hoursAgo > RAW_HOURS ? 30 : hoursAgo > 24 ? 10 : 4) * MINUTE_MS;
+    stepMs = (hoursAgo > RAW_HOURS ? 60 : hoursAgo > 24 ? 30 : 6) * MINUTE_MS;
     live();
     for (const { id, plan, unit } of twins) {
       const [from, until] = plan.gapHours ?? [plan.deadHours ?? -1, -1];

@@ -49,8 +49,9 @@ function planQuirks({ stage, visits, orders, mishaps, outages }: Story) {
     await stage.settle();
     // Its pass would not yet be good by that clock, which goes wrong while the bolt moves.
     stage.quietly(slow, (firmware) => key?.open(firmware));
-    await stage.report(slow, (firmware) => firmware.shiftClock(slow.quirks.clockAheadMs ?? 0));
+    stage.quietly(slow, (firmware) => firmware.shiftClock(slow.quirks.clockAheadMs ?? 0));
     visits.enter(slow);
+    await stage.report(slow);
   };
   stage.plan(stage.on(1, 10), () => orders.routine(slow, openWithWrongClock));
 

@@ -2,7 +2,7 @@ import type { Transferred } from '../../contract/work.ts';
 import type { Values } from '../../http/validate.ts';
 import { isoTime } from '../../system/iso-time.ts';
 import type { Acting } from '../acting.ts';
-import { HOUR_MS, isWeekend, MINUTE_MS, midnightOf } from '../calendar.ts';
+import { DAY_MS, HOUR_MS, isWeekend, MINUTE_MS, midnightOf, weekdayOf } from '../calendar.ts';
 import type { Technician } from '../crew.ts';
 import type { Door } from '../doors.ts';
 import { isPriority } from '../estate.ts';
@@ -10,7 +10,7 @@ import { demoText } from '../seed.ts';
 import type { Stage } from './stage.ts';
 import type { Visits } from './visits.ts';
 
-const ROUTINE_PER_WEEKDAY = 1.25;
+const ROUTINE_PER_WEEKDAY = 1.05;
 const SHARES = { late: 0.13, cancelled: 0.06 };
 
 const job = (weight: number, type: string, remark: [string, string], result: [string, string]) => ({
@@ -78,8 +78,6 @@ export class Orders {
   planDay(midnight: number, growth: number) {
     const { stage } = this;
     const { chance, cast } = stage;
-    // Every lock is told of each withdrawal of access, so a day's are made together.
-    stage.planAhead(midnight + 20 * HOUR_MS, () => stage.wake(cast.appliance.work.waker));
     if (isWeekend(midnight)) return;
     const firstDoors = cast.doors.filter(
       ({ deviceNo, quirks, site }) => deviceNo.endsWith('1') && !quirks.isNew && !site.lockedDown,
@@ -159,10 +157,21 @@ export class Orders {
       await onSite?.();
     });
     stage.plan(leavesAt, () => order.complete(result));
-    const nextMorning = midnightOf(leavesAt + 4 * HOUR_MS) + 33 * HOUR_MS;
-    stage.plan(nextMorning + stage.chance.between(0, 40) * MINUTE_MS, () =>
-      order.review('archive'),
-    );
+    stage.plan(this.reviewAfter(leavesAt), async () => {
+      await stage.wake(stage.cast.appliance.work.waker);
+      stage.after(stage.chance.between(1, 40), () => order.review('archive'));
+    });
+  }
+
+  /**
+   * When its crew's passes are withdrawn and it is archived: the next morning, but further back only on
+   * Mondays. Every lock is told of each round of withdrawals, which costs as much as 20 visits.
+   */
+  private reviewAfter(completedAt: number): number {
+    const isReviewDay = (at: number) => weekdayOf(at) === 1 || at > this.stage.hoursAgo(7 * 24);
+    let at = midnightOf(completedAt + HOUR_MS) + DAY_MS + 9 * HOUR_MS;
+    while (!isReviewDay(at)) at += DAY_MS;
+    return at;
   }
 
   /** Each of the site's doors in turn. */
@@ -171,12 +180,11 @@ export class Orders {
     const doors = cast.doors.filter((door) => door.site === site);
     const { key } = technician;
     const canBeThere = doors.every((door) => cast.crew.within(door).includes(technician));
-    const byKey = key && canBeThere && chance.happens(0.35);
+    const byKey = key && canBeThere && chance.happens(0.25);
     if (byKey) await cast.crew.sync(key);
     for (const door of doors) {
       if (!byKey && !cast.appliance.devices.links.canReach(door.deviceNo)) continue;
       await this.visits.open(door, technician, byKey ? 'key' : 'scan', 0);
-      await this.stage.settle();
     }
   }
 }

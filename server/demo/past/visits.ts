@@ -9,8 +9,8 @@ import type { Stage } from './stage.ts';
 /** From midnight: how busy each hour of a working day is. */
 const HOURS = [0, 0, 0, 0, 0, 0, 0, 1, 5, 11, 12, 7, 2, 5, 10, 11, 8, 4, 2, 1.2, 0.7, 0, 0, 0];
 /** Visits come in rounds of a few at once, which share a commit. */
-const ROUNDS = { weekday: 11, weekend: 3.5 };
-const METHOD_SHARES: Record<Method, number> = { key: 44, bluetooth: 30, scan: 17, remote: 9 };
+const ROUNDS = { weekday: 8.5, weekend: 2.5 };
+const METHOD_SHARES: Record<Method, number> = { key: 48, bluetooth: 32, scan: 12, remote: 8 };
 const METHODS = Object.keys(METHOD_SHARES) as Method[];
 const REASONS = ['inspection', 'inspection', 'patching', 'patching', 'repair', 'construction'];
 /** Less than a cabinet's door-open timeout. */
@@ -31,7 +31,7 @@ export class Visits {
       return midnight + hourAtShare((place + stage.chance.next()) / count) * HOUR_MS;
     });
     for (const at of this.rounds)
-      for (let left = stage.chance.count(2.7 * growth, 0.4); left > 0; left--)
+      for (let left = stage.chance.count(3.3 * growth, 0.4); left > 0; left--)
         stage.planAhead(at, () => this.onRounds());
   }
 
@@ -62,12 +62,13 @@ export class Visits {
     this.enter(door, stayMin);
   }
 
-  /** A lock with a connection needs none of the mail that a key carries. */
+  /** A lock that is up to date needs none of the mail that a key carries. */
   present(door: Door, bearer: KeyFirmware, stayMin?: number) {
     this.stage.quietly(door, (firmware) => {
-      const isBehind = ({ message }: KeyFirmware['passes'][number]) =>
-        message.list > firmware.guard.listVersion;
-      if (bearer.passes.some(isBehind)) bearer.open(firmware);
+      const lacksList = bearer.passes.some(
+        ({ message }) => message.list > firmware.guard.listVersion,
+      );
+      if (lacksList) bearer.open(firmware);
       else firmware.present(bearer.presentationFor(firmware, firmware.challenge()));
     });
     this.enter(door, stayMin);
