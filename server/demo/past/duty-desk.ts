@@ -32,6 +32,11 @@ export class DutyDesk {
     private readonly orders: Orders,
   ) {}
 
+  /** An alarm there has a work order that is not yet archived. */
+  awaitsRepair({ siteId }: Door): boolean {
+    return (this.orders.repairsUntil.get(siteId) ?? 0) > this.stage.now;
+  }
+
   /** The alarms of these locks that have come since it last looked. */
   async notice(doors: Door[]) {
     await this.stage.settle();

@@ -79,7 +79,7 @@ export class Mishaps {
     const { change, hours, remedy, ordered } = condition;
     const lastsMs = stage.chance.skewed(...hours) * HOUR_MS;
     const endsAt = Math.min(stage.now + lastsMs, stage.hoursAgo(0.2));
-    if (!door || endsAt < stage.now + HOUR_MS / 10) return;
+    if (!door || this.desk.awaitsRepair(door) || endsAt < stage.now + HOUR_MS / 10) return;
     this.troubled.add(door);
     await this.sense(door, change);
     await this.desk.attend([door], { endsAt, remedy, ordered });
@@ -99,6 +99,7 @@ export class Mishaps {
         Object.keys(door.quirks).length === 0 &&
         !door.site.lockedDown &&
         !this.troubled.has(door) &&
+        !this.desk.awaitsRepair(door) &&
         cast.appliance.devices.links.canReach(door.deviceNo),
     );
     return chance.pick(candidates, (door) => (cast.doors.indexOf(door) % 7 === 3 ? 4 : 1));

@@ -69,6 +69,9 @@ interface Course {
 
 /** Work orders from their making to their archiving. */
 export class Orders {
+  /** By site. An alarm that came back meanwhile would join the old one, and spoil its times. */
+  readonly repairsUntil = new Map<string, number>();
+
   constructor(
     private readonly stage: Stage,
     private readonly visits: Visits,
@@ -115,6 +118,7 @@ export class Orders {
     const course = { arrivesAt, leavesAt: mendedAt + chance.between(5, 20) * MINUTE_MS, result };
     const hours = this.hoursAllowed(course, Math.ceil((course.leavesAt - now) / HOUR_MS) + 2);
     const order = await this.transfer(ids, door, technician.acting, hours, remark);
+    this.repairsUntil.set(door.siteId, this.reviewAfter(course.leavesAt) + HOUR_MS);
     this.carryOut(order, door, technician, course);
   }
 

@@ -60,7 +60,7 @@ export class Outages {
     const { stage } = this;
     const endsAt = Math.min(stage.now + hours * HOUR_MS, stage.hoursAgo(0.1));
     if (endsAt < stage.now + 2 * MINUTE_MS) return;
-    const doors = await this.cut(wanted);
+    const doors = await this.cut(wanted.filter((door) => !this.desk.awaitsRepair(door)));
     if (doors.length === 0) return;
     this.whenAlarmed(() => this.desk.attend(doors, { endsAt, ordered }));
     stage.plan(endsAt, () => this.restore(doors));
