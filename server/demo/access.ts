@@ -17,8 +17,8 @@ export const KEYS: Record<string, string | undefined> = {
 };
 
 export const LOST_KEY = 'DEMOKEY3';
-/** It is offline while that key is reported lost. */
-export const UNHEARING_LOCK = 'DEMO0091';
+/** Where it is tried: the first has heard that it is lost, and the second has not. */
+export const LOST_KEY_LOCKS = ['DEMO0011', 'DEMO0091'];
 
 /** The supervisor registers the keys and grants tasks that outlast `present`. Returns the keys' ids by number. */
 export async function seedAccess(

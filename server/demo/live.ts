@@ -75,8 +75,8 @@ export class Life {
     const door = chance.pick(inReach, busynessOf);
     const technician = door && chance.pick(crew.within(door));
     if (!door || !technician) return;
-    crew.arrive(technician, door);
     if (chance.happens(0.2)) return this.scan(door, technician);
+    crew.arrive(technician, door);
     const bearer = await crew.bearerFor(
       technician,
       chance.happens(0.6) ? 'key' : 'bluetooth',

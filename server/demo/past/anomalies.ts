@@ -1,4 +1,4 @@
-import { LOST_KEY, UNHEARING_LOCK } from '../access.ts';
+import { LOST_KEY, LOST_KEY_LOCKS } from '../access.ts';
 import { DAY_MS } from '../calendar.ts';
 import { metresApart } from '../crew.ts';
 import type { Door } from '../doors.ts';
@@ -64,12 +64,11 @@ function planQuirks({ stage, visits, orders, mishaps, outages }: Story) {
 
 /** Two in the night, and two at rooms for which no order was running. */
 function planOddOpenings({ stage, visits, orders }: Story) {
-  const named = (name: string) => stage.door(({ site }) => site.name.includes(name));
   for (const [name, daysAgo, hour, method] of [
     ['Banshan', 9, 2.3, 'key'],
     ['Xinjie', 4, 23.6, 'bluetooth'],
   ] as const) {
-    const door = named(name);
+    const door = stage.doorAt(name);
     stage.plan(stage.on(daysAgo, hour), () =>
       visits.open(door, orders.technicianFor(door), method, 25),
     );
@@ -79,16 +78,13 @@ function planOddOpenings({ stage, visits, orders }: Story) {
     ['Shixin', 11, 7.7],
   ] as const)
     stage.plan(stage.on(daysAgo, hour), () =>
-      visits.command(named(name), stage.cast.operator, 'remote'),
+      visits.command(stage.doorAt(name), stage.cast.operator, 'remote'),
     );
 }
 
 /** One key opens both ends of a district within minutes. */
 function planCopiedKey({ stage, visits, orders }: Story) {
-  const [here, there] = ['Xianlin', 'Anxi'].map((name) =>
-    stage.door(({ site }) => site.name.includes(name)),
-  );
-  if (!here || !there) return;
+  const [here, there] = [stage.doorAt('Xianlin'), stage.doorAt('Anxi')];
   const technician = orders.technicianFor(here);
   const minutesAt300KmH = metresApart(here.site, there.site) / 5000;
   stage.plan(stage.on(5, 21.2), async () => {
@@ -120,8 +116,8 @@ function planLostEvents({ stage, outages, desk }: Story) {
 function planLostKey({ stage, visits, outages }: Story, keyIds: Map<string, string>) {
   const { crew, supervisor } = stage.cast;
   const key = crew.keys.get(LOST_KEY);
-  const [online, cutOff] = [stage.door('DEMO0011'), stage.door(UNHEARING_LOCK)];
-  if (!key) return;
+  const [online, cutOff] = LOST_KEY_LOCKS.map((deviceNo) => stage.door(deviceNo));
+  if (!key || !online || !cutOff) return;
   stage.plan(stage.hoursAgo(12), () => crew.sync(key));
   stage.plan(stage.hoursAgo(4.5), () => outages.cut([cutOff]));
   stage.plan(stage.hoursAgo(4), () => {

@@ -12,7 +12,7 @@ import type { Stage } from './stage.ts';
 /** One visitor who was approved yesterday and has been in, and one who waits for review. */
 export function planApplications({ stage, visits }: Story, passwordHash: string) {
   const { appliance, supervisor } = stage.cast;
-  const door = stage.door(({ site }) => site.name.includes('Sandun'));
+  const door = stage.doorAt('Sandun');
   const expiresAt = isoTime(stage.end + 14 * DAY_MS);
   stage.plan(stage.on(1, 9), async () => {
     const { id } = await apply(stage, 1, door, expiresAt);
@@ -24,8 +24,7 @@ export function planApplications({ stage, visits }: Story, passwordHash: string)
   });
   stage.plan(stage.on(1, 14.2), async () => {
     const visitor = await actAs(appliance, supervisor.caller.actor.address, VISITOR);
-    if (visitor && appliance.devices.links.canReach(door.deviceNo))
-      await visits.command(door, visitor, 'scan');
+    if (visitor) await visits.command(door, visitor, 'scan');
   });
   stage.plan(stage.hoursAgo(0.8), () =>
     apply(stage, 2, stage.door('DEMO0021'), isoTime(stage.end + 2 * DAY_MS)),

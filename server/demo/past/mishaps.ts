@@ -1,3 +1,4 @@
+import type { KeyFirmware } from '../../../firmware/key.ts';
 import { calmSurroundings, type Surroundings } from '../../../firmware/sensors.ts';
 import { HOUR_MS } from '../calendar.ts';
 import { type Door, isOnRounds, isShut } from '../doors.ts';
@@ -105,9 +106,9 @@ export class Mishaps {
     return chance.pick(candidates, (door) => (cast.doors.indexOf(door) % 7 === 3 ? 4 : 1));
   }
 
-  async breakIn(door: Door) {
+  async breakIn(door: Door): Promise<void> {
     const { stage } = this;
-    if (!isShut(door)) return;
+    if (!isShut(door)) return stage.after(10, () => this.breakIn(door));
     stage.quietly(door, (firmware) => firmware.senseDoor(true));
     stage.after(4, () => this.visits.shut(door));
     const remedy: [string, string] = ['已现场核查，无损失', 'checked on site, nothing missing'];
@@ -130,14 +131,11 @@ export class Mishaps {
     if (!door || !isOnRounds(door) || !isShut(door) || end - now < 6 * HOUR_MS) return;
     const stranger = cast.crew.technicians.find(({ district }) => district !== door.site.district);
     const kinds = [
-      () => this.leaveOpen(door),
-      () => this.leaveOpen(door),
-      () => this.leaveOpen(door),
-      () => this.jam(door),
-      () => this.jam(door),
-      () => stranger && this.keepTrying(door, stranger.phone.app),
+      { weight: 3, happen: () => this.leaveOpen(door) },
+      { weight: 2, happen: () => this.jam(door) },
+      { weight: 1, happen: () => stranger && this.keepTrying(door, stranger.phone.app) },
     ];
-    return chance.pick(kinds)?.();
+    return chance.pick(kinds, ({ weight }) => weight)?.happen();
   }
 
   private async leaveOpen(door: Door) {
@@ -155,21 +153,24 @@ export class Mishaps {
 
   private async jam(door: Door) {
     const { stage } = this;
-    const [technician] = stage.cast.crew.within(door);
+    const { crew } = stage.cast;
+    const [technician] = crew.within(door);
     const { bolt } = door.lock.firmware;
     if (!technician) return;
-    const app = await stage.cast.crew.bearerFor(technician, 'bluetooth', door);
+    const app = await crew.bearerFor(technician, 'bluetooth', door);
     const endsAt = stage.now + stage.chance.between(0.3, 0.7) * HOUR_MS;
     bolt.obstructed = true;
     this.visits.present(door, app);
     await this.desk.attend([door], { endsAt, remedy: ['已清除异物', 'the bolt was freed'] });
     stage.plan(endsAt, async () => {
       bolt.obstructed = false;
-      this.visits.present(door, await stage.cast.crew.bearerFor(technician, 'bluetooth', door), 0);
+      const [mender = technician] = crew.within(door);
+      crew.arrive(mender, door);
+      this.visits.present(door, await crew.bearerFor(mender, 'bluetooth', door), 0);
     });
   }
 
-  private keepTrying(door: Door, bearer: Parameters<Visits['present']>[1]) {
+  private keepTrying(door: Door, bearer: KeyFirmware) {
     for (let attempt = 0; attempt < 5; attempt++) this.visits.present(door, bearer);
     const remedy: [string, string] = ['维护员走错站点', 'a technician was at the wrong site'];
     return this.desk.attend([door], { endsAt: this.stage.now + HOUR_MS / 3, remedy });

@@ -187,7 +187,7 @@ export class Orders {
     const byKey = key && canBeThere && chance.happens(0.25);
     if (byKey) await cast.crew.sync(key);
     for (const door of doors) {
-      if (!byKey && !cast.appliance.devices.links.canReach(door.deviceNo)) continue;
+      if (!byKey && !this.visits.canCommand(door)) continue;
       await this.visits.open(door, technician, byKey ? 'key' : 'scan', 0);
     }
   }

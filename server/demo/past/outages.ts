@@ -1,5 +1,5 @@
 import { SimulatedLock } from '../../../simulator/simulated-lock.ts';
-import { UNHEARING_LOCK } from '../access.ts';
+import { LOST_KEY_LOCKS } from '../access.ts';
 import { HOUR_MS, MINUTE_MS } from '../calendar.ts';
 import type { District } from '../districts.ts';
 import type { Door } from '../doors.ts';
@@ -106,7 +106,7 @@ export class Outages {
         where(door) &&
         door.lock instanceof SimulatedLock &&
         Object.keys(door.quirks).length === 0 &&
-        door.deviceNo !== UNHEARING_LOCK,
+        !LOST_KEY_LOCKS.includes(door.deviceNo),
     );
   }
 }

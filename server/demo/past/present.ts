@@ -1,9 +1,11 @@
+import { isoTime } from '../../system/iso-time.ts';
 import type { Acting } from '../acting.ts';
 import type { Door } from '../doors.ts';
 import { KEYPAD_SITE } from '../other-locks.ts';
 import { demoText } from '../seed.ts';
 import type { Story } from './history.ts';
 import type { Order } from './orders.ts';
+import { LOCKDOWN_HOURS } from './visits.ts';
 
 /** These run for days, so that somebody has a reason to open a door at any hour. */
 const CUTOVERS = ['Wangshang', 'Qingchun', 'Nanyuan', 'Ningwei', 'Xiangfu'];
@@ -23,11 +25,7 @@ export function planPresent(story: Story, field: Field) {
   planReports(story, field);
 }
 
-const named = ({ stage }: Story, name: string) =>
-  stage.door(({ site }) => site.name.includes(name));
-
-function planFaults(story: Story) {
-  const { stage, desk, orders, outages } = story;
+function planFaults({ stage, desk, orders, outages }: Story) {
   const begin = (door: Door, hoursAgo: number, then: (ids: string[]) => unknown) =>
     stage.plan(stage.hoursAgo(hoursAgo), async () => {
       const { surroundings = {} } = door.quirks;
@@ -47,8 +45,8 @@ function planFaults(story: Story) {
         });
     });
   send(stage.door('DEMO0022'), 1.8, demoText('电池室进水', 'water in the battery room'), 50);
-  send(named(story, 'Changhe'), 0.9, demoText('市电中断', 'mains failure'));
-  begin(named(story, 'Nanyang'), 0.5, (ids) => desk.acknowledge(ids));
+  send(stage.doorAt('Changhe'), 0.9, demoText('市电中断', 'mains failure'));
+  begin(stage.doorAt('Nanyang'), 0.5, (ids) => desk.acknowledge(ids));
 
   const lockedDown = stage.door(({ site, quirks }) => site.lockedDown && quirks.goesOffline);
   stage.plan(stage.hoursAgo(5.2), async () => {
@@ -58,7 +56,7 @@ function planFaults(story: Story) {
       stage.after(6, () => desk.acknowledge(ids));
     });
   });
-  stage.plan(stage.hoursAgo(0.4), () =>
+  stage.plan(stage.hoursAgo(LOCKDOWN_HOURS), () =>
     stage.cast.supervisor.perform('/lockdowns', {
       siteId: lockedDown.siteId,
       reason: demoText('疑似入侵', 'suspected intrusion'),
@@ -67,13 +65,12 @@ function planFaults(story: Story) {
   );
 }
 
-function planOrders(story: Story, { fitter, contractor }: Field) {
-  const { stage, orders } = story;
+function planOrders({ stage, orders }: Story, { fitter, contractor }: Field) {
   type Step = [minutesLater: number, take: (order: Order) => unknown];
   const plan = (name: string, lead: Acting, hours: [ago: number, long: number], terms: object) => ({
     steps: (...steps: Step[]) =>
       stage.plan(stage.hoursAgo(hours[0]), async () => {
-        const order = await orders.make(named(story, name), lead, hours[1], { ...terms });
+        const order = await orders.make(stage.doorAt(name), lead, hours[1], { ...terms });
         for (const [minutes, take] of steps) stage.after(minutes, () => take(order));
       }),
   });
@@ -88,7 +85,7 @@ function planOrders(story: Story, { fitter, contractor }: Field) {
   );
   const batteries = { deviceType: 'controller', ...about('更换蓄电池', 'replace the batteries') };
   const moreTime = {
-    endsAt: new Date(stage.hoursAgo(-12)).toISOString(),
+    endsAt: isoTime(stage.hoursAgo(-12)),
     reason: demoText('等待备件', 'waiting for a part'),
   };
   plan('Zhuantang', fitter, [2.5, 8], batteries).steps(
@@ -106,11 +103,10 @@ function planOrders(story: Story, { fitter, contractor }: Field) {
   plan(KEYPAD_SITE, fitter, [0.6, REFIT_HOURS], refit).steps(approve);
 }
 
-function planCutovers(story: Story) {
-  const { stage, orders, visits } = story;
+function planCutovers({ stage, orders, visits }: Story) {
   const terms = { type: 'installation', remark: demoText('光缆割接', 'cable cutover') };
   for (const [place, name] of CUTOVERS.entries()) {
-    const door = named(story, name);
+    const door = stage.doorAt(name);
     const technician = orders.technicianFor(door);
     stage.plan(stage.hoursAgo(2 + place / 3), async () => {
       const order = await orders.make(door, technician.acting, CUTOVER_HOURS, terms);
@@ -123,10 +119,9 @@ function planCutovers(story: Story) {
   }
 }
 
-function planReports(story: Story, { fitter }: Field) {
-  const { stage } = story;
+function planReports({ stage }: Story, { fitter }: Field) {
   const report = (name: string, type: string, content: string) =>
-    fitter.perform('/reports', { siteId: named(story, name).siteId, type, content });
+    fitter.perform('/reports', { siteId: stage.doorAt(name).siteId, type, content });
   stage.plan(stage.on(2, 10.5), async () => {
     const { id } = await report('Huanglong', 'environment', demoText('屋顶渗水', 'the roof leaks'));
     const opinion = demoText('已通知业主', 'the landlord has been told');

@@ -132,6 +132,11 @@ export class Stage {
     await waker.settled();
   }
 
+  /** The first door of the site whose name has this in it. */
+  doorAt(siteName: string): Door {
+    return this.door(({ site }) => site.name.includes(siteName));
+  }
+
   /** Throws if there is none. */
   door(wanted: string | ((door: Door) => unknown)): Door {
     const door = this.cast.doors.find(

@@ -15,6 +15,8 @@ const METHODS = Object.keys(METHOD_SHARES) as Method[];
 const REASONS = ['inspection', 'inspection', 'patching', 'patching', 'repair', 'construction'];
 /** Less than a cabinet's door-open timeout. */
 const LONGEST_STAY_MS = 55 * MINUTE_MS;
+/** How long the site that is locked down has been so. */
+export const LOCKDOWN_HOURS = 0.4;
 
 /** People opening doors. */
 export class Visits {
@@ -37,15 +39,18 @@ export class Visits {
 
   /** By scan or from the console, if the lock can be reached, and otherwise with what they carry. */
   async open(door: Door, technician: Technician, method: Method, stayMin?: number) {
-    const { crew, appliance, operator } = this.stage.cast;
+    const { crew, operator } = this.stage.cast;
     if (!isShut(door)) return;
-    crew.arrive(technician, door);
     const isCommand = method === 'scan' || method === 'remote';
-    if (isCommand && !door.quirks.sleepS && appliance.devices.links.canReach(door.deviceNo))
+    if (isCommand && this.canCommand(door))
       return this.command(door, method === 'scan' ? technician.acting : operator, method, stayMin);
-    const bearer = await crew.bearerFor(technician, isCommand ? 'key' : method, door);
-    if (door.quirks.passive) await this.carry(door, technician.phone.app, technician);
-    else this.present(door, bearer, stayMin);
+    crew.arrive(technician, door);
+    if (door.quirks.passive) return this.carry(door, technician);
+    this.present(door, await crew.bearerFor(technician, isCommand ? 'key' : method, door), stayMin);
+  }
+
+  canCommand({ quirks, deviceNo }: Door): boolean {
+    return !quirks.sleepS && this.stage.cast.appliance.devices.links.canReach(deviceNo);
   }
 
   async command(door: Door, { caller }: Acting, method: 'scan' | 'remote', stayMin?: number) {
@@ -53,6 +58,7 @@ export class Visits {
     const { unlock } = stage.cast.appliance.access;
     const { firmware } = door.lock;
     const given = { reason: stage.chance.pick(REASONS) ?? '', override: false, admitted: null };
+    if (!this.canCommand(door)) return;
     stage.quietly(door);
     const { lastSeq } = firmware.log;
     await (method === 'scan'
@@ -74,7 +80,7 @@ export class Visits {
     this.enter(door, stayMin);
   }
 
-  /** Goes in if the bolt has been drawn. A room's door is shut behind them, and a cabinet stands open. */
+  /** Goes in if the bolt has been drawn. Without `stayMin`, a room's door is shut behind them and a cabinet stands open. */
   enter(door: Door, stayMin?: number) {
     const { stage } = this;
     stage.pass(stage.chance.between(2, 5));
@@ -103,18 +109,18 @@ export class Visits {
     const door = chance.pick(cast.doors.filter(isOnRounds), busynessOf);
     const technician = door && chance.pick(cast.crew.within(door));
     const method = chance.pick(METHODS, (one) => METHOD_SHARES[one]);
-    if (door && technician && method && !door.lock.firmware.guard.lockdown.active)
-      return this.open(door, technician, method);
+    const isBarred = door?.site.lockedDown && this.stage.now > this.stage.hoursAgo(LOCKDOWN_HOURS);
+    if (door && technician && method && !isBarred) return this.open(door, technician, method);
   }
 
   /** A passive lock is given its mail, and its records are taken away, by whoever opens it. */
-  private async carry(door: Door, app: KeyFirmware, technician: Technician) {
-    await technician.acting.signInAgain();
-    await technician.phone.refresh();
-    door.lock.act((firmware) => app.open(firmware));
+  private async carry(door: Door, { acting, phone }: Technician) {
+    await acting.signInAgain();
+    await phone.refresh();
+    door.lock.act((firmware) => phone.app.open(firmware));
     this.enter(door, 0);
-    door.lock.act((firmware) => app.collect(firmware));
-    await technician.phone.refresh();
+    door.lock.act((firmware) => phone.app.collect(firmware));
+    await phone.refresh();
   }
 
   /** With the next round if that is soon, since a commit of its own would cost as much as the visit. */
