@@ -85,6 +85,7 @@ async function start(appliance: Appliance, host: string, clock: ReplayClock) {
   }
   const cameras = await startCameras(appliance, fleet, estate);
   const otherLocks = await startOtherLocks(appliance, host);
+  if (estate) await appliance.insights.catchUp();
   return {
     deviceCount: equipment.count + cameras.count,
     lockCount: fleet.locks.size + otherLocks.count,

@@ -1,31 +1,20 @@
-import { type Clock, every } from '../../drivers/clock.ts';
-import { DeviceFault } from '../../drivers/equipment/fault.ts';
-import { drift, timeOfDay } from '../../simulator/equipment/drift.ts';
+import { every } from '../../drivers/clock.ts';
 import { type Emulation, emulate } from '../../simulator/equipment/emulate.ts';
-import { Room } from '../../simulator/equipment/room.ts';
-import { EmulatedUnit } from '../../simulator/equipment/unit.ts';
+import type { EmulatedUnit } from '../../simulator/equipment/unit.ts';
 import type { Appliance } from '../appliance.ts';
-import { RAW_HOURS } from '../contract/equipment.ts';
-import { type Poll, storePolls } from '../equipment/readings/history.ts';
 import { APPLIANCE } from '../identity/rights.ts';
 import { storeNamed } from '../resources/store.ts';
 import { newSecret } from '../system/secrets.ts';
-import { HOUR_MS, MINUTE_MS } from './calendar.ts';
+import { inventPast } from './equipment-past.ts';
 import { type DemoDevice, EQUIPMENT, equipmentNoOf } from './equipment-plan.ts';
+import { type Installed, world } from './equipment-world.ts';
 import { meterReadings } from './meters.ts';
 import { creatorFor, type Estate } from './seed.ts';
 import { lastBoardOf } from './updates.ts';
 
-const READINGS_MS = 7 * 24 * HOUR_MS;
 const POLL_S = 10;
 const DRIFT_EVERY_MS = 10_000;
 const PRESS_EVERY_MS = 2000;
-
-interface Installed {
-  id: string;
-  plan: DemoDevice;
-  unit: EmulatedUnit;
-}
 
 /** Emulates the demo's equipment. With an estate that is new, it adds the devices and a past for them. */
 export async function startEquipment(appliance: Appliance, estate: Estate | undefined) {
@@ -49,14 +38,11 @@ export async function startEquipment(appliance: Appliance, estate: Estate | unde
     if (plan.load) unit.set(meterReadings(plan.load, clock.now()));
     unit.silent = !!plan.deadHours;
     if (plan.door) walkThrough(unit, `do${(plan.relays?.length ?? 0) + 1}`);
+    const siteId = estate?.sites[plan.site]?.id ?? '';
     const id = estate
-      ? await install(appliance, plan, {
-          ...connection,
-          deviceNo,
-          siteId: estate.sites[plan.site]?.id,
-        })
+      ? await install(appliance, plan, { ...connection, deviceNo, siteId })
       : await reconnect(appliance, plan, deviceNo, connection);
-    if (id) installed.push({ id, plan, unit });
+    if (id) installed.push({ id, siteId, plan, unit });
   }
   if (estate) await inventPast(appliance, installed);
 
@@ -134,74 +120,4 @@ async function reconnect(
     .update(storeNamed(stores, 'controllers'), APPLIANCE, row.id, connection)
     .catch((err) => core.log.warn({ err, deviceNo }, 'a demo device keeps its old port'));
   return row.id;
-}
-
-/** Each air conditioner cools a room, which the sensors at its site share. */
-function world(installed: Installed[], clock: Clock) {
-  const inRooms = new Set<EmulatedUnit>();
-  const rooms = installed
-    .filter(({ unit }) => unit.profile.kind === 'air-conditioner')
-    .map(({ plan, unit }) => {
-      const sensors = installed
-        .filter(
-          (other) =>
-            other.plan.site === plan.site && ['sensor', 'fsu'].includes(other.unit.profile.kind),
-        )
-        .map((other) => other.unit);
-      for (const one of [unit, ...sensors]) inRooms.add(one);
-      return new Room(clock, unit, sensors, 31 + plan.site / 4);
-    });
-  const live = () => {
-    for (const { plan, unit } of installed) {
-      const metered = plan.load ? meterReadings(plan.load, clock.now()) : {};
-      const cooled = inRooms.has(unit) ? ['temperature', 'supplyTemperature'] : [];
-      drift(unit, clock.now(), [...cooled, ...Object.keys(metered)]);
-      unit.set(metered);
-    }
-    for (const room of rooms) {
-      room.outside = 26 + 6 * timeOfDay(clock.now());
-      room.catchUp();
-    }
-  };
-  return { rooms, live };
-}
-
-/** Twins of the units live through the week, and what they show is stored as polls would be. */
-async function inventPast({ core, equipment }: Appliance, installed: Installed[]) {
-  const end = core.clock.now() - MINUTE_MS;
-  let at = end - READINGS_MS;
-  const clock: Clock = { now: () => at, elapsed: () => at, after: () => () => {} };
-  const twins = installed.map((one) => ({
-    ...one,
-    unit: new EmulatedUnit(one.unit.profile, clock),
-  }));
-  const { live } = world(twins, clock);
-  const polls: Poll[] = [];
-  for (let stepMs = 0; at <= end; at += stepMs) {
-    const hoursAgo = (end - at) / HOUR_MS;
-    stepMs = (hoursAgo > RAW_HOURS ? 60 : hoursAgo > 24 ? 30 : 6) * MINUTE_MS;
-    live();
-    for (const { id, plan, unit } of twins) {
-      const [from, until] = plan.gapHours ?? [plan.deadHours ?? -1, -1];
-      if (hoursAgo <= from && hoursAgo >= until) continue;
-      const samples = [...unit.values].map(([point, value]) => ({ point, value }));
-      polls.push({ controllerId: id, at, goodForMs: 2 * stepMs, samples });
-    }
-  }
-  await core.writes.run(({ db }) => storePolls(db, polls));
-  // What is dead shows its last values with their age.
-  for (const { id } of installed.filter(({ plan }) => plan.deadHours)) {
-    const { at = end, samples = [] } =
-      polls.findLast(({ controllerId }) => controllerId === id) ?? {};
-    const { assignment, profile } = await equipment.polling.require(id);
-    const heard = { ...assignment, profile, at, outcome: { samples }, online: true };
-    equipment.recorder.note(heard);
-    equipment.recorder.note({
-      ...heard,
-      at: at + MINUTE_MS,
-      outcome: { fault: new DeviceFault('no-answer') },
-      online: false,
-    });
-  }
-  await equipment.recorder.flush();
 }

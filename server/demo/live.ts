@@ -75,8 +75,8 @@ export class Life {
     const door = chance.pick(inReach, busynessOf);
     const technician = door && chance.pick(crew.within(door));
     if (!door || !technician) return;
-    if (chance.happens(0.2)) return this.scan(door, technician);
     crew.arrive(technician, door);
+    if (chance.happens(0.2)) return this.scan(door, technician);
     const bearer = await crew.bearerFor(
       technician,
       chance.happens(0.6) ? 'key' : 'bluetooth',
@@ -93,13 +93,15 @@ export class Life {
       .where('status', '=', 'executing')
       .where('endsAt', '>', clock.now() + MINUTE_MS)
       .execute();
-    const calls = running.flatMap(({ siteId, leadId }) => {
-      const technician = this.crew.technicians.find(({ acting }) => acting.accountId === leadId);
-      const doors = free.filter((door) => door.siteId === siteId);
-      return technician ? doors.map((door) => ({ door, technician })) : [];
+    const calls = free.flatMap((door) => {
+      const leads = running.flatMap(({ siteId, leadId }) => (siteId === door.siteId ? leadId : []));
+      const there = this.crew.within(door).filter(({ acting }) => leads.includes(acting.accountId));
+      return there.map((technician) => ({ door, technician }));
     });
     const call = this.chance.pick(calls);
-    if (call) await this.scan(call.door, call.technician);
+    if (!call) return;
+    this.crew.arrive(call.technician, call.door);
+    await this.scan(call.door, call.technician);
   }
 
   private async scan(door: Door, { acting }: Technician) {

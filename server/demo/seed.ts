@@ -42,7 +42,9 @@ export type Estate = Awaited<ReturnType<typeof seedEstate>>;
 export async function seedEstate(appliance: Appliance) {
   const create = creatorFor(appliance);
   const { core } = appliance;
-  await core.writes.run((tx) => changeConfig(core, tx, APPLIANCE, { timeZone: TIME_ZONE }));
+  await core.writes.run((tx) =>
+    changeConfig(core, tx, APPLIANCE, { timeZone: TIME_ZONE, ordersExpected: 'priority' }),
+  );
   const customerIds = [
     await create('customers', { name: '演示租户甲 Demo tenant A' }),
     await create('customers', { name: '演示租户乙 Demo tenant B' }),

@@ -10,12 +10,12 @@ import { planPresent } from './present.ts';
 import { type Cast, Stage } from './stage.ts';
 import { Visits } from './visits.ts';
 
-const DAYS = 90;
+export const DAYS = 90;
 export const HISTORY_MS = DAYS * DAY_MS;
 /** How much busier the last day is than the first. */
 const GROWTH = 0.3;
-/** Batteries are sampled, and the anomaly rules run, for this many of the last days. */
-const WATCHED_DAYS = 21;
+/** How many days ago meters and batteries were sampled, and the anomaly rules run. */
+const STOCKTAKES = [DAYS, 18, 14, 10, 7, 4, 1];
 
 export type Story = ReturnType<typeof storyOn>;
 
@@ -47,9 +47,8 @@ export async function liveHistory(cast: Cast, host: string, { keyIds, passwordHa
       for (const part of [story.visits, story.orders, story.mishaps, story.outages])
         part.planDay(midnight, growth);
     });
-    if (daysAgo > 0 && daysAgo <= WATCHED_DAYS)
-      stage.plan(stage.on(daysAgo, 0.1), () => takeStock(stage));
   }
+  for (const daysAgo of STOCKTAKES) stage.plan(stage.on(daysAgo, 0), () => takeStock(stage));
   story.outages.planStorm();
   planAnomalies(story, keyIds);
   planApplications(story, passwordHash);
@@ -60,4 +59,5 @@ export async function liveHistory(cast: Cast, host: string, { keyIds, passwordHa
 async function takeStock(stage: Stage) {
   for (const door of stage.cast.doors) wearBattery(door, stage.end - stage.now);
   await stage.settle();
+  await stage.cast.appliance.insights.catchUp();
 }

@@ -178,17 +178,19 @@ export class Orders {
     return at;
   }
 
-  /** Each of the site's doors in turn. */
-  async letIn({ site }: Door, technician: Technician) {
+  /** Each of the site's doors in turn. Someone whose phone or key was just far away is let in remotely. */
+  async letIn(first: Door, technician: Technician) {
+    const { visits } = this;
     const { chance, cast } = this.stage;
-    const doors = cast.doors.filter((door) => door.site === site);
-    const { key } = technician;
-    const canBeThere = doors.every((door) => cast.crew.within(door).includes(technician));
-    const byKey = key && canBeThere && chance.happens(0.25);
-    if (byKey) await cast.crew.sync(key);
-    for (const door of doors) {
-      if (!byKey && !this.visits.canCommand(door)) continue;
-      await this.visits.open(door, technician, byKey ? 'key' : 'scan', 0);
+    const { crew, operator } = cast;
+    const isNear = crew.within(first).includes(technician);
+    const key = isNear && chance.happens(0.25) && technician.key;
+    // It may still hold the withdrawn pass of an earlier order.
+    if (key) await crew.sync(key);
+    for (const door of cast.doors.filter(({ site }) => site === first.site)) {
+      if (key) await visits.open(door, technician, 'key', 0);
+      else if (isNear && visits.canCommand(door)) await visits.open(door, technician, 'scan', 0);
+      else if (!door.site.secondApproval) await visits.command(door, operator, 'remote', 0);
     }
   }
 }

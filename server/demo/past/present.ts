@@ -113,7 +113,8 @@ function planCutovers({ stage, orders, visits }: Story) {
       stage.after(8, () => order.approve());
       stage.plan(stage.hoursAgo(0.05 + place / 15), async () => {
         await order.signIn();
-        await visits.open(door, technician, 'scan', place < 3 ? 60 : 3);
+        const method = stage.cast.crew.within(door).includes(technician) ? 'scan' : 'remote';
+        await visits.open(door, technician, method, place < 3 ? 60 : 3);
       });
     });
   }

@@ -42,9 +42,9 @@ export class Visits {
     const { crew, operator } = this.stage.cast;
     if (!isShut(door)) return;
     const isCommand = method === 'scan' || method === 'remote';
+    if (method !== 'remote') crew.arrive(technician, door);
     if (isCommand && this.canCommand(door))
       return this.command(door, method === 'scan' ? technician.acting : operator, method, stayMin);
-    crew.arrive(technician, door);
     if (door.quirks.passive) return this.carry(door, technician);
     this.present(door, await crew.bearerFor(technician, isCommand ? 'key' : method, door), stayMin);
   }
@@ -58,7 +58,7 @@ export class Visits {
     const { unlock } = stage.cast.appliance.access;
     const { firmware } = door.lock;
     const given = { reason: stage.chance.pick(REASONS) ?? '', override: false, admitted: null };
-    if (!this.canCommand(door)) return;
+    if (!this.canCommand(door) || !isShut(door)) return;
     stage.quietly(door);
     const { lastSeq } = firmware.log;
     await (method === 'scan'
