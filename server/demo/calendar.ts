@@ -11,10 +11,10 @@ export const midnightOf = (at: number) => at - ((at + OFFSET_MS) % DAY_MS);
 /** With its fraction. */
 export const hourOf = (at: number) => (at - midnightOf(at)) / HOUR_MS;
 
-/** Sunday is 0. */
-export const weekdayOf = (at: number) => new Date(at + OFFSET_MS).getUTCDay();
+export const isWeekend = (at: number) => new Date(at + OFFSET_MS).getUTCDay() % 6 === 0;
 
-export const isWeekend = (at: number) => weekdayOf(at) % 6 === 0;
+/** The first Monday of 1970 was its fifth day. */
+export const isOtherMonday = (at: number) => Math.floor((at + OFFSET_MS) / DAY_MS) % 14 === 4;
 
 /** Well inside the hours in which an opening needs no explanation. */
 export const isDaytime = (at: number) => hourOf(at) >= 6.25 && hourOf(at) < 21.75;

@@ -2,7 +2,7 @@ import type { Transferred } from '../../contract/work.ts';
 import type { Values } from '../../http/validate.ts';
 import { isoTime } from '../../system/iso-time.ts';
 import type { Acting } from '../acting.ts';
-import { DAY_MS, HOUR_MS, isWeekend, MINUTE_MS, midnightOf, weekdayOf } from '../calendar.ts';
+import { DAY_MS, HOUR_MS, isOtherMonday, isWeekend, MINUTE_MS, midnightOf } from '../calendar.ts';
 import type { Technician } from '../crew.ts';
 import type { Door } from '../doors.ts';
 import { isPriority } from '../estate.ts';
@@ -10,7 +10,7 @@ import { demoText } from '../seed.ts';
 import type { Stage } from './stage.ts';
 import type { Visits } from './visits.ts';
 
-const ROUTINE_PER_WEEKDAY = 1.05;
+const ROUTINE_PER_WEEKDAY = 1.15;
 const SHARES = { late: 0.13, cancelled: 0.06 };
 
 const job = (weight: number, type: string, remark: [string, string], result: [string, string]) => ({
@@ -168,11 +168,11 @@ export class Orders {
   }
 
   /**
-   * When its crew's passes are withdrawn and it is archived: the next morning, but further back only on
-   * Mondays. Every lock is told of each round of withdrawals, which costs as much as 20 visits.
+   * When its crew's passes are withdrawn and it is archived: the next morning, but further back every second
+   * Monday. Every lock is told of each round of withdrawals, which costs as much as 20 visits.
    */
   private reviewAfter(completedAt: number): number {
-    const isReviewDay = (at: number) => weekdayOf(at) === 1 || at > this.stage.hoursAgo(7 * 24);
+    const isReviewDay = (at: number) => isOtherMonday(at) || at > this.stage.hoursAgo(4 * 24);
     let at = midnightOf(completedAt + HOUR_MS) + DAY_MS + 9 * HOUR_MS;
     while (!isReviewDay(at)) at += DAY_MS;
     return at;

@@ -14,7 +14,7 @@ import type { Door } from '../doors.ts';
 
 const SEED = 0x5173_7a2d;
 /** Messages of this span share a commit. With a visit's own seconds added, none is yet late. */
-const SHARED_MS = LATE_MS / 2;
+const SHARED_MS = LATE_MS * 0.75;
 /** In real time. It only keeps a fault from looking like a slow start. */
 const PATIENCE_MS = 60_000;
 

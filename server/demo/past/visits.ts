@@ -9,8 +9,8 @@ import type { Stage } from './stage.ts';
 /** From midnight: how busy each hour of a working day is. */
 const HOURS = [0, 0, 0, 0, 0, 0, 0, 1, 5, 11, 12, 7, 2, 5, 10, 11, 8, 4, 2, 1.2, 0.7, 0, 0, 0];
 /** Visits come in rounds of a few at once, which share a commit. */
-const ROUNDS = { weekday: 8.5, weekend: 2.5 };
-const METHOD_SHARES: Record<Method, number> = { key: 48, bluetooth: 32, scan: 12, remote: 8 };
+const ROUNDS = { weekday: 6.5, weekend: 2 };
+const METHOD_SHARES: Record<Method, number> = { key: 51, bluetooth: 34, scan: 9, remote: 6 };
 const METHODS = Object.keys(METHOD_SHARES) as Method[];
 const REASONS = ['inspection', 'inspection', 'patching', 'patching', 'repair', 'construction'];
 /** Less than a cabinet's door-open timeout. */
@@ -33,7 +33,7 @@ export class Visits {
       return midnight + hourAtShare((place + stage.chance.next()) / count) * HOUR_MS;
     });
     for (const at of this.rounds)
-      for (let left = stage.chance.count(3.3 * growth, 0.4); left > 0; left--)
+      for (let left = stage.chance.count(3.7 * growth, 0.4); left > 0; left--)
         stage.planAhead(at, () => this.onRounds());
   }
 
