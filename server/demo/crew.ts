@@ -22,6 +22,8 @@ export interface Technician {
   district: District;
   key: KeyFirmware | undefined;
   phone: SimulatedPhone;
+  /** What they mostly open doors with. */
+  habit: 'key' | 'bluetooth';
   lastSeen?: { site: DemoSite; at: number };
 }
 
@@ -50,11 +52,12 @@ export class Crew {
         this.keys.set(deviceNo, new KeyFirmware(secret, deviceNo));
       }
     });
-    for (const { username, district, keyNo } of TECHNICIANS) {
+    for (const [place, { username, district, keyNo }] of TECHNICIANS.entries()) {
       const acting = await actAs(this.appliance, host, username);
       const key = this.keys.get(keyNo);
+      const habit = place % 2 === 0 ? 'key' : 'bluetooth';
       if (acting)
-        this.technicians.push({ acting, district, key, phone: new SimulatedPhone(acting) });
+        this.technicians.push({ acting, district, key, habit, phone: new SimulatedPhone(acting) });
     }
     const path = `/api-tokens?q=${encodeURIComponent(DOCK_NAME)}`;
     for (const { id } of (await supervisor.call<{ items: { id: string }[] }>('GET', path)).items)

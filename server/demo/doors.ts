@@ -30,7 +30,8 @@ export async function doorsOf({ core }: Appliance, fleet: Fleet): Promise<Door[]
 /** Technicians go there on their own rounds, with no order. */
 export const isOnRounds = ({ site, quirks }: Door) => !isPriority(site) && !quirks.isNew;
 
-export const busynessOf = ({ site }: Door) => (site.busyness ?? 1) / site.locks.length;
+export const busynessOf = ({ site, quirks }: Door) =>
+  quirks.passive ? 0.2 : (site.busyness ?? 1) / site.locks.length;
 
 export const isShut = ({ lock: { firmware } }: Door) =>
   firmware.bolt.state === 'locked' && !firmware.bolt.doorOpen && !firmware.bolt.obstructed;

@@ -43,7 +43,7 @@ async function inventReadings({ core, equipment }: Appliance, installed: Install
   const polls: Poll[] = [];
   for (let stepMs = 0; at <= end; at += stepMs) {
     const hoursAgo = (end - at) / HOUR_MS;
-    stepMs = (hoursAgo > RAW_HOURS ? 60 : hoursAgo > 24 ? 30 : 6) * MINUTE_MS;
+    stepMs = (hoursAgo > RAW_HOURS ? 60 : hoursAgo > 24 ? 30 : 10) * MINUTE_MS;
     live();
     for (const { id, plan, unit } of twins) {
       const [from, until] = plan.gapHours ?? [plan.deadHours ?? -1, -1];

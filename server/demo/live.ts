@@ -77,11 +77,7 @@ export class Life {
     if (!door || !technician) return;
     crew.arrive(technician, door);
     if (chance.happens(0.2)) return this.scan(door, technician);
-    const bearer = await crew.bearerFor(
-      technician,
-      chance.happens(0.6) ? 'key' : 'bluetooth',
-      door,
-    );
+    const bearer = await crew.bearerFor(technician, technician.habit, door);
     if (openWith(bearer, door.lock)?.allowed) this.stayAt(door);
   }
 

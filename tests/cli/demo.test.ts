@@ -1,14 +1,61 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { LEVELS } from '../../server/contract/alarms.ts';
+import { RULES } from '../../server/contract/resources/findings.ts';
+import { DISTRICTS } from '../../server/demo/districts.ts';
+import { EQUIPMENT } from '../../server/demo/equipment-plan.ts';
+import { SITES } from '../../server/demo/estate.ts';
+import { totalKwhAt } from '../../server/demo/meters.ts';
 import { FREE_PORTS, serve, sitewarden, startCommand, verify } from '../support/cli.ts';
 import { runSql, temporaryFolder } from '../support/folders.ts';
 
 const printedPassword = (output, username) =>
   new RegExp(`^ +${username} +(\\w+)`, 'm').exec(output)[1];
 
+const FLEET = { total: 88, online: 83, offline: 2 };
+const DAY_MS = 86_400_000;
+
+const totalOf = async (api, path) => (await api.read(path)).total;
+
+/** Those of `values` for which the list has no row. */
+async function lacking(api, filtered, values) {
+  const totals = await Promise.all(values.map((value) => totalOf(api, `${filtered}=${value}`)));
+  return values.filter((_, place) => totals[place] === 0);
+}
+
+async function expectPast(admin) {
+  const longAgo = new Date(Date.now() - 80 * DAY_MS).toISOString();
+  expect(await totalOf(admin, '/open-records')).toBeGreaterThan(1500);
+  expect(await totalOf(admin, `/open-records?openedAtTo=${longAgo}`)).toBeGreaterThan(50);
+  const methods = ['key', 'bluetooth', 'scan', 'remote'];
+  expect(await lacking(admin, '/open-records?method', methods)).toEqual([]);
+  expect(await admin.list('/open-records?illegal=true')).toMatchObject([
+    { cause: 'key-lost', late: true },
+    { type: 'forced' },
+    { type: 'forced' },
+  ]);
+  expect(await totalOf(admin, '/alarms?status=lifted')).toBeGreaterThan(200);
+  expect(await lacking(admin, '/alarms?level', Object.keys(LEVELS))).toEqual([]);
+  expect(await totalOf(admin, '/work-orders?status=archived')).toBeGreaterThan(60);
+  expect(await totalOf(admin, '/outages')).toBeGreaterThan(80);
+  expect(await totalOf(admin, '/energy-days?q=DEMOEQ')).toBeGreaterThanOrEqual(10 * 90);
+
+  const findings = await admin.list('/findings?pageSize=100');
+  expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(Object.keys(RULES)));
+  expect(findings.length).toBeLessThan(16);
+}
+
+async function expectPresent(admin) {
+  const statuses = ['pending', 'accessed', 'transferred', 'repairing'];
+  expect(await lacking(admin, '/alarms?status', statuses)).toEqual([]);
+  const stages = ['pending', 'dispatched', 'executing', 'completed'];
+  expect(await lacking(admin, '/work-orders?status', stages)).toEqual([]);
+  expect(await lacking(admin, '/work-orders?overdue=true&status', ['dispatched'])).toEqual([]);
+  expect(await totalOf(admin, '/reports')).toBe(3);
+}
+
 test('the demo prints sign-ins that work, has a fleet with a past, and leaves nothing behind', async () => {
   const temporary = temporaryFolder();
-  const began = new Date();
   const demo = await startCommand(['demo', ...FREE_PORTS], { TMPDIR: temporary });
   const admin = await demo.anonymous.signIn('admin', printedPassword(demo.stdout, 'admin'));
   expect(await admin.read('/login/userinfo')).toMatchObject({
@@ -17,21 +64,9 @@ test('the demo prints sign-ins that work, has a fleet with a past, and leaves no
   });
   await admin.post('/login/editPwd', { pwd: 'my-own-one', newPwd: 'my-own-one' });
 
-  await expect
-    .poll(() => admin.read('/locks/summary'))
-    .toMatchObject({ total: 32, online: 27, offline: 2 });
-  expect((await admin.read('/open-records')).total).toBeGreaterThan(60);
-  expect(await admin.list('/open-records?illegal=true')).toMatchObject([
-    { cause: 'key-lost', late: true },
-    { type: 'forced' },
-    { type: 'forced' },
-  ]);
-  expect(await admin.list('/revocations')).toMatchObject([
-    { cause: 'task-ended' },
-    { cause: 'key-lost', state: 'exposed' },
-  ]);
-  // Those of its past. Its rollouts restart locks from now on, and each restart is one more.
-  expect((await admin.read(`/outages?startedAtTo=${began.toISOString()}`)).total).toBe(4);
+  await expect.poll(() => admin.read('/locks/summary')).toMatchObject(FLEET);
+  await expectPast(admin);
+  await expectPresent(admin);
   expect(await admin.list('/set-aside-messages')).toEqual([]);
   const states = async () =>
     (await admin.list('/parameter-devices?pageSize=100')).map(({ state }) => state);
@@ -51,17 +86,23 @@ test('the demo prints sign-ins that work, has a fleet with a past, and leaves no
     .toBeGreaterThan(0);
   const [plant] = await admin.list('/controllers?profile=vertiv-netsure');
   const { items: past } = await admin.read(`/controllers/${plant.id}/history?point=dcVoltage`);
-  expect([past.length > 200, past.some(({ value }) => value === null)]).toEqual([true, true]);
-
-  expect(new Set((await admin.list('/work-orders')).map(({ status }) => status)).size).toBe(5);
-  expect((await admin.read('/reports')).total).toBe(3);
+  expect([past.length > 100, past.some(({ value }) => value === null)]).toEqual([true, true]);
 
   const signIn = (username) =>
     demo.anonymous.signIn(username, printedPassword(demo.stdout, username));
   const sitesSeen = {};
-  for (const username of ['operator', 'contractor', 'foreman', 'tenant', 'auditor'])
+  for (const username of ['operator', 'contractor', 'foreman', 'tenant', 'auditor', 'tech01'])
     sitesSeen[username] = (await (await signIn(username)).read('/sites')).total;
-  expect(sitesSeen).toEqual({ operator: 13, contractor: 5, foreman: 5, tenant: 4, auditor: 13 });
+  expect(sitesSeen).toEqual({
+    operator: 60,
+    contractor: 7,
+    foreman: 7,
+    tenant: 20,
+    auditor: 60,
+    tech01: 9,
+  });
+  const visitor = await signIn('visitor');
+  expect(await visitor.list('/scan/tasks')).toMatchObject([{ byScan: true, doorCount: 1 }]);
   const operator = await signIn('operator');
   const locks = await operator.list('/locks?q=DEMO0011');
   const { id } = await operator.post(`/locks/${locks[0].id}/unlock`, { reason: 'Trying it' });
@@ -76,10 +117,8 @@ test('a demo that is kept in a folder starts again with its fleet, even after a 
   const start = () => startCommand(['demo', '--data', folder, ...FREE_PORTS]);
   await (await start()).stop('SIGKILL');
   const admin = await (await start()).anonymous.signIn();
-  await expect
-    .poll(() => admin.read('/locks/summary'))
-    .toMatchObject({ total: 32, online: 27, offline: 2 });
-  await expect.poll(() => admin.read('/controllers?online=true')).toMatchObject({ total: 17 });
+  await expect.poll(() => admin.read('/locks/summary')).toMatchObject(FLEET);
+  await expect.poll(() => admin.read('/controllers?online=true')).toMatchObject({ total: 26 });
   expect(await admin.list('/set-aside-messages')).toEqual([]);
   expect((await verify(folder)).code).toBe(0);
 });
@@ -91,4 +130,37 @@ test('the demo refuses the folder of a real installation', async () => {
   const refused = await sitewarden(['demo', '--data', folder, ...FREE_PORTS]).finished;
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('real installation') });
   expect(runSql(folder, 'select * from journal')).toEqual(before);
+});
+
+/** By how many of its edges lie east of the point. */
+const encloses = (corners, x, y) =>
+  corners.filter(([x1, y1], place) => {
+    const [x2, y2] = corners.at(place - 1);
+    return y1 > y !== y2 > y && x < x1 + ((x2 - x1) * (y - y1)) / (y2 - y1);
+  }).length %
+    2 ===
+  1;
+
+const districtsAt = (x, y) =>
+  Object.entries(DISTRICTS).flatMap(([name, { corners }]) => (encloses(corners, x, y) ? name : []));
+
+test('the demo’s districts hold their sites, and do not overlap', () => {
+  const found = SITES.map(({ name, longitude, latitude }) => [
+    name,
+    ...districtsAt(longitude, latitude),
+  ]);
+  expect(found).toEqual(SITES.map(({ name, district }) => [name, district]));
+  const shared = [];
+  for (let x = 119.9003; x < 120.5; x += 0.004)
+    for (let y = 30.0507; y < 30.5; y += 0.004)
+      if (districtsAt(x, y).length > 1) shared.push([x, y]);
+  expect(shared).toEqual([]);
+});
+
+test('the demo’s meters rise in every hour of a year', () => {
+  const hours = Array.from({ length: 366 * 24 }, (_, hour) => Date.UTC(2027, 0, 1, hour));
+  const loads = EQUIPMENT.flatMap(({ load }) => load ?? []);
+  const rises = (load) =>
+    hours.every((at) => totalKwhAt(load, at + DAY_MS / 24) > totalKwhAt(load, at));
+  expect(loads.map(rises)).toEqual(Array(10).fill(true));
 });

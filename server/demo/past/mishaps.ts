@@ -144,7 +144,7 @@ export class Mishaps {
     const stayMin = stage.chance.between(80, 200);
     const endsAt = stage.now + (stayMin / 60) * HOUR_MS;
     if (!technician) return;
-    await this.visits.open(door, technician, 'key', stayMin);
+    await this.visits.open(door, technician, technician.habit, stayMin);
     stage.after(60.1, async () => {
       await stage.report(door);
       await this.desk.attend([door], { endsAt });

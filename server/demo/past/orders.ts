@@ -10,7 +10,7 @@ import { demoText } from '../seed.ts';
 import type { Stage } from './stage.ts';
 import type { Visits } from './visits.ts';
 
-const ROUTINE_PER_WEEKDAY = 1.15;
+const ROUTINE_PER_WEEKDAY = 1.05;
 const SHARES = { late: 0.13, cancelled: 0.06 };
 
 const job = (weight: number, type: string, remark: [string, string], result: [string, string]) => ({
@@ -184,7 +184,7 @@ export class Orders {
     const { chance, cast } = this.stage;
     const { crew, operator } = cast;
     const isNear = crew.within(first).includes(technician);
-    const key = isNear && chance.happens(0.25) && technician.key;
+    const key = isNear && technician.habit === 'key' && chance.happens(0.3) && technician.key;
     // It may still hold the withdrawn pass of an earlier order.
     if (key) await crew.sync(key);
     for (const door of cast.doors.filter(({ site }) => site === first.site)) {

@@ -10,8 +10,8 @@ import type { Stage } from './stage.ts';
 const HOURS = [0, 0, 0, 0, 0, 0, 0, 1, 5, 11, 12, 7, 2, 5, 10, 11, 8, 4, 2, 1.2, 0.7, 0, 0, 0];
 /** Visits come in rounds of a few at once, which share a commit. */
 const ROUNDS = { weekday: 6.5, weekend: 2 };
-const METHOD_SHARES: Record<Method, number> = { key: 51, bluetooth: 34, scan: 9, remote: 6 };
-const METHODS = Object.keys(METHOD_SHARES) as Method[];
+/** Of the visits on rounds. The rest are made with what the technician carries. */
+const COMMANDED = { scan: 0.08, remote: 0.06 };
 const REASONS = ['inspection', 'inspection', 'patching', 'patching', 'repair', 'construction'];
 /** Less than a cabinet's door-open timeout. */
 const LONGEST_STAY_MS = 55 * MINUTE_MS;
@@ -33,7 +33,7 @@ export class Visits {
       return midnight + hourAtShare((place + stage.chance.next()) / count) * HOUR_MS;
     });
     for (const at of this.rounds)
-      for (let left = stage.chance.count(3.7 * growth, 0.4); left > 0; left--)
+      for (let left = stage.chance.count(3.5 * growth, 0.4); left > 0; left--)
         stage.planAhead(at, () => this.onRounds());
   }
 
@@ -46,7 +46,11 @@ export class Visits {
     if (isCommand && this.canCommand(door))
       return this.command(door, method === 'scan' ? technician.acting : operator, method, stayMin);
     if (door.quirks.passive) return this.carry(door, technician);
-    this.present(door, await crew.bearerFor(technician, isCommand ? 'key' : method, door), stayMin);
+    this.present(
+      door,
+      await crew.bearerFor(technician, isCommand ? technician.habit : method, door),
+      stayMin,
+    );
   }
 
   canCommand({ quirks, deviceNo }: Door): boolean {
@@ -107,10 +111,12 @@ export class Visits {
   private onRounds() {
     const { chance, cast } = this.stage;
     const door = chance.pick(cast.doors.filter(isOnRounds), busynessOf);
-    const technician = door && chance.pick(cast.crew.within(door));
-    const method = chance.pick(METHODS, (one) => METHOD_SHARES[one]);
+    const technician =
+      door && chance.pick(cast.crew.within(door), ({ habit }) => (habit === 'key' ? 3 : 2));
+    const commanded = (['scan', 'remote'] as const).find((one) => chance.happens(COMMANDED[one]));
     const isBarred = door?.site.lockedDown && this.stage.now > this.stage.hoursAgo(LOCKDOWN_HOURS);
-    if (door && technician && method && !isBarred) return this.open(door, technician, method);
+    if (door && technician && !isBarred)
+      return this.open(door, technician, commanded ?? technician.habit);
   }
 
   /** A passive lock is given its mail, and its records are taken away, by whoever opens it. */
