@@ -13,6 +13,8 @@ import './styles/alarms.css';
 import './styles/map.css';
 import './styles/video.css';
 import './styles/updates.css';
+import './styles/insights.css';
+import './styles/wall.css';
 import { setNonce } from 'get-nonce';
 import { createRoot } from 'react-dom/client';
 import { startI18n } from './i18n.ts';

@@ -60,6 +60,9 @@ export type ScreenName = keyof typeof SCREENS;
 
 export const isScreen = (name: string): name is ScreenName => Object.hasOwn(SCREENS, name);
 
+/** It fills the window, and is always dark. */
+export const WALL = 'data_statistics';
+
 export const ALWAYS_PERMITTED = ['login', '403', 'data_dictionary'];
 
 /** The screen that a menu's route opens. A route may carry filters: `/records_query?illegal=true`. */

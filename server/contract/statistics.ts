@@ -73,8 +73,6 @@ const within =
   (field: string, more?: Filters) =>
   ({ from, to }: Span): Filters => ({ [`${field}From`]: from, [`${field}To`]: to, ...more });
 
-const overlapping = ({ from, to }: Span): Filters => ({ startedAtTo: to, untilFrom: from });
-
 interface Section {
   title: Text;
   resource: Resource;
@@ -91,7 +89,11 @@ export const SECTIONS = {
   availability: {
     title: text('Availability', '可用率'),
     resource: outages,
-    measures: { downMs: overlapping, watchedMs: overlapping, outages: within('startedAt') },
+    measures: {
+      downMs: within('during'),
+      watchedMs: within('during'),
+      outages: within('startedAt'),
+    },
   },
   alarms: {
     title: text('Alarms', '告警'),
@@ -122,7 +124,9 @@ export const SECTIONS = {
 export type SectionName = keyof typeof SECTIONS;
 export const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 
-export type Measure<Name extends SectionName> = keyof (typeof SECTIONS)[Name]['measures'] & string;
+export type Measure<Name extends SectionName> = {
+  [One in SectionName]: keyof (typeof SECTIONS)[One]['measures'] & string;
+}[Name];
 export type Amounts<Name extends SectionName> = Record<Measure<Name>, number>;
 
 export interface Period extends Span {

@@ -157,7 +157,13 @@ export function outageStore({ clock }: Core): ResourceStore {
   return {
     ...base,
     resource: outages,
-    filters: districtFilter(),
+    filters: {
+      ...districtFilter(),
+      during: (time, operator) =>
+        operator === '<'
+          ? sql`outages."startedAt" < ${Date.parse(time)}`
+          : sql`${until()} >= ${Date.parse(time)}`,
+    },
     joins: [
       ...base.joins,
       ['districts', 'districts.id', 'sites.districtId'],
@@ -170,7 +176,7 @@ export function outageStore({ clock }: Core): ResourceStore {
       ...PLACE_FILTERS,
       districtId: 'sites.districtId',
       districtName: 'districts.name',
-      until,
+      during: 'outages.startedAt',
       controllerId: 'controllers.id',
       controllerNo: 'controllers.deviceNo',
       cameraId: 'cameras.id',

@@ -156,7 +156,7 @@ export function matchingRows(
   for (const { property, operator, value } of filters) {
     const special = store.filters?.[property];
     if (special) {
-      query = query.where(special(String(value)));
+      query = query.where(special(String(value), operator));
       continue;
     }
     const link = store.links?.[property];

@@ -24,7 +24,7 @@ export interface ResourceStore {
   /** Where each field of the kind `references` is kept. */
   links?: Record<string, { table: keyof Tables; own: string; other: string }>;
   /** Filters that mean more than "equals". */
-  filters?: Record<string, (value: string) => Condition>;
+  filters?: Record<string, (value: string, operator: '=' | '>=' | '<') => Condition>;
   /** The row properties that free search looks in. */
   search: string[];
   inScope(scope: Scope): Condition;

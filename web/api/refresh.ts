@@ -1,3 +1,4 @@
+import { FIGURES, type Figure } from '../../server/contract/figures.ts';
 import { queryClient } from './index.ts';
 
 /** A busy fleet changes all the time, so one resource is read again no more often than this. */
@@ -7,11 +8,26 @@ const SPACING_MS = 400;
 export const SITE_MAP = 'site-map';
 export const BOUNDARIES = 'boundaries';
 
+/** The keys of the figures on the dashboard and in the centers, and the lists that they are made from. */
+export const COUNTS = 'counts';
+export const SUMS = 'sums';
+const FIGURES_OF: Record<string, string[]> = {
+  [COUNTS]: [
+    ...Object.values(FIGURES).flatMap((group) =>
+      Object.values<Figure>(group).map(({ resource }) => resource),
+    ),
+    ...['accounts', 'authorizations', 'notification-rules'],
+  ],
+  [SUMS]: ['open-records', 'outages', 'alarms', 'work-orders', 'energy-days', 'sites'],
+};
+
 /** Lists of equipment, which change with every poll of every device. */
 const POLLED = ['controllers', 'site-readings', 'air-conditioners'];
 
 const WIDER_SPACING_MS: Record<string, number> = {
   [SITE_MAP]: 2000,
+  [COUNTS]: 2000,
+  [SUMS]: 10_000,
   ...Object.fromEntries(POLLED.map((name) => [name, 1500])),
 };
 
@@ -101,7 +117,8 @@ const changedAgain = new Map<string, boolean>();
 /** Reads again whatever is on screen of a resource that has changed: these rows, or any. */
 export function refresh(resource: string, ids?: string[] | null) {
   const devices = POLLED.includes(resource) ? devicesShown(ids) : [];
-  for (const name of [resource, ...(SHOWN_IN[resource] ?? []), ...devices]) {
+  const figures = Object.keys(FIGURES_OF).filter((key) => FIGURES_OF[key]?.includes(resource));
+  for (const name of [resource, ...(SHOWN_IN[resource] ?? []), ...devices, ...figures]) {
     const running = changedAgain.has(name);
     changedAgain.set(name, true);
     if (!running) void readUntilCurrent(name);

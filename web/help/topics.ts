@@ -3,6 +3,7 @@ import { text } from '../../server/contract/text.ts';
 import { ACCESS_HELP } from './access-topics.ts';
 import { ALARM_HELP } from './alarm-topics.ts';
 import { EQUIPMENT_HELP } from './equipment-topics.ts';
+import { INSIGHT_HELP } from './insight-topics.ts';
 import { NOTIFICATION_HELP } from './notification-topics.ts';
 import { PARAMETER_HELP } from './parameter-topics.ts';
 import { forHolders, type Point } from './point.ts';
@@ -43,6 +44,7 @@ export const BASICS = [
 
 export const SCREEN_HELP: Record<ScreenName, Point[]> = {
   ...ACCESS_HELP,
+  ...INSIGHT_HELP,
   ...WORK_HELP,
   ...VIDEO_HELP,
   ...UPDATE_HELP,

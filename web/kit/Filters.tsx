@@ -28,8 +28,9 @@ interface Props {
 export function Filters({ resource, list, searchHint, offered }: Props) {
   const { t } = useWords();
   // A filter that came by a link is shown too, so that nothing narrows the list unseen.
+  const isSet = (name: string) => ['', 'From', 'To'].some((end) => name + end in list.filters);
   const shown = Object.entries(resource.fields).filter(
-    ([name, field]) => (offered ? offered.includes(name) : field.filter) || name in list.filters,
+    ([name, field]) => (offered ? offered.includes(name) : field.filter) || isSet(name),
   );
   return (
     <>

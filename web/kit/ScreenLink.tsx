@@ -47,6 +47,10 @@ const HOMES: Record<string, [ScreenName, tab?: string] | undefined> = {
   reports: ['Report_management'],
   outages: ['Off_linere_cording'],
   'late-events': ['Off_linere_cording', 'late-events'],
+  'event-gaps': ['device_diagnostics', 'gaps'],
+  findings: ['Alarm_center_details', 'findings'],
+  'energy-days': ['two_data_statistics', 'energy'],
+  registrations: ['User_Audit'],
   accounts: ['account_management'],
   companies: ['account_management', 'companies'],
   roles: ['role_management'],
@@ -67,7 +71,7 @@ export function homeOf(resource: string, query: Query): Target {
   return { screen, query: { ...tabOf(resource, screen), ...query } };
 }
 
-interface Target {
+export interface Target {
   screen: ScreenName | undefined;
   query?: Query;
 }

@@ -1,5 +1,5 @@
 import { zipSync } from 'fflate';
-import { blankCanvas } from './canvas.ts';
+import { blankCanvas } from '../kit/canvas.ts';
 import { type Label, layOut, qrRuns } from './layout.ts';
 
 const SIZE = { width: 70, height: 37 };

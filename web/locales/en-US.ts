@@ -5,6 +5,7 @@ import doors from './en-US/doors.json';
 import equipment from './en-US/equipment.json';
 import estate from './en-US/estate.json';
 import frame from './en-US/frame.json';
+import insights from './en-US/insights.json';
 import notifications from './en-US/notifications.json';
 import parameters from './en-US/parameters.json';
 import people from './en-US/people.json';
@@ -23,6 +24,7 @@ export default {
   ...work,
   ...video,
   ...updates,
+  ...insights,
   ...dialects,
   ...equipment,
   ...parameters,

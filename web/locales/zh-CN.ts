@@ -5,6 +5,7 @@ import doors from './zh-CN/doors.json';
 import equipment from './zh-CN/equipment.json';
 import estate from './zh-CN/estate.json';
 import frame from './zh-CN/frame.json';
+import insights from './zh-CN/insights.json';
 import notifications from './zh-CN/notifications.json';
 import parameters from './zh-CN/parameters.json';
 import people from './zh-CN/people.json';
@@ -23,6 +24,7 @@ export default {
   ...work,
   ...video,
   ...updates,
+  ...insights,
   ...dialects,
   ...equipment,
   ...parameters,

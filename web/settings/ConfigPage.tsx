@@ -72,7 +72,7 @@ function ConfigForm({ config }: { config: ConfigView }) {
       />
     ));
   const section = (
-    name: 'enterprise' | 'look' | 'region' | 'signIn' | 'timing' | 'map' | 'imports',
+    name: 'enterprise' | 'look' | 'region' | 'signIn' | 'timing' | 'anomalies' | 'map' | 'imports',
   ) => ({
     title: t(`config.${name}.title`),
     text: t(`config.${name}.text`),
@@ -134,6 +134,9 @@ function ConfigForm({ config }: { config: ConfigView }) {
             'mediaQuotaGb',
             'videoAddress',
           )}
+        </SettingsSection>
+        <SettingsSection {...section('anomalies')}>
+          {inputs('ordersExpected', 'usualHours')}
         </SettingsSection>
         <SettingsSection {...section('map')}>
           <MapFileInput mayEdit={mayEdit} />

@@ -3,7 +3,7 @@ import { useDidUpdate, useDisclosure } from '@mantine/hooks';
 import { IconHelpCircle, IconPlugConnectedX } from '@tabler/icons-react';
 import { useEffect } from 'react';
 import { useSearchParams } from 'wouter';
-import type { ScreenName } from '../../server/contract/screens.ts';
+import { type ScreenName, WALL } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { CriticalBanner } from '../alarms/CriticalBanner.tsx';
 import { useLiveStream } from '../api/live.ts';
@@ -45,6 +45,7 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
   // The appliance gives the names of roles, menus and the like in the caller's language.
   useDidUpdate(() => void refreshEverything(), [language]);
 
+  if (screen === WALL && !held) return <PAGES.data_statistics />;
   return (
     <AppShell
       layout="alt"

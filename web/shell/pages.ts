@@ -7,6 +7,11 @@ const lazy = (load: () => Promise<{ default: ComponentType }>) => lazyWith(load,
 
 /** Each screen's code is fetched when it is first opened. */
 export const PAGES: Record<ScreenName, ComponentType> = {
+  dashboard: lazy(() => import('../insights/dashboard/DashboardPage.tsx')),
+  data_statistics: lazy(() => import('../insights/wall/WallPage.tsx')),
+  two_data_statistics: lazy(() => import('../insights/statistics/StatisticsPage.tsx')),
+  three_data_statistics: lazy(() => import('../insights/anomalies/AnomaliesPage.tsx')),
+  Alarm_center_details: lazy(() => import('../insights/anomalies/DetailsPage.tsx')),
   real_time_status: lazy(() => import('../locks/StatusPage.tsx')),
   alarm_record: lazy(() => import('../alarms/AlarmsPage.tsx')),
   notifications: lazy(() => import('../notifications/NotificationsPage.tsx')),

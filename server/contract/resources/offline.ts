@@ -43,8 +43,8 @@ export const outages = defineResource({
     },
     lastHeardAt: { kind: 'time', label: text('Last heard before it', '此前最后通信') },
     endedAt: { kind: 'time', label: text('Ended', '结束时间') },
-    /** Its end, or now. */
-    until: { kind: 'time', filterOnly: true, label: text('Lasted until', '持续至') },
+    /** Any part of it lies between the two times. */
+    during: { kind: 'time', filterOnly: true, label: text('Offline during', '离线期间') },
     durationS: { kind: 'duration', label: text('Duration', '离线时长') },
     lateCount: { kind: 'number', label: text('Late events', '补传事件数') },
   },

@@ -1,0 +1,169 @@
+import { Alert, Text } from '@mantine/core';
+import { IconProgressCheck } from '@tabler/icons-react';
+import { useState } from 'react';
+import {
+  type Finding,
+  findingReviewFields,
+  findings,
+} from '../../../server/contract/resources/findings.ts';
+import { api } from '../../api/index.ts';
+import { refresh } from '../../api/refresh.ts';
+import { useWords } from '../../i18n.ts';
+import { FieldsDialog } from '../../kit/FieldsDialog.tsx';
+import { FieldValue } from '../../kit/FieldValue.tsx';
+import { ResourceScreen } from '../../kit/ResourceScreen.tsx';
+import { DetailAction, RowAction } from '../../kit/RowAction.tsx';
+import { homeOf, ScreenButton, type Target } from '../../kit/ScreenLink.tsx';
+import { type Picked, pickedRows } from '../../kit/selection.ts';
+import { toast } from '../../shell/messages.ts';
+import { useCan } from '../../shell/session.ts';
+import { NewOrderDialog } from '../../work/NewOrder.tsx';
+
+const FIELDS = [
+  'at',
+  'siteId',
+  'districtId',
+  'device',
+  'userId',
+  'keyId',
+  'otherSiteId',
+  'foundAt',
+  'status',
+  'reviewerId',
+  'reviewedAt',
+  'note',
+];
+
+type Source = 'record' | 'earlier' | 'gaps' | 'outages' | 'alarms' | 'device';
+
+/** The stored rows that a finding rests on, by the name of their button. */
+function sourcesOf({
+  rule,
+  recordId,
+  otherRecordId,
+  lockId,
+  deviceId,
+  siteId,
+}: Finding): [Source, Target | null | '' | false][] {
+  const ofLock = (resource: string) => lockId && homeOf(resource, { lockId });
+  return [
+    ['record', recordId && homeOf('open-records', { siteId: siteId ?? '', open: recordId })],
+    ['earlier', otherRecordId && homeOf('open-records', { open: otherRecordId })],
+    ['gaps', rule === 'gap' && ofLock('event-gaps')],
+    [
+      'outages',
+      rule === 'flapping' && (ofLock('outages') ?? homeOf('outages', { siteId: siteId ?? '' })),
+    ],
+    ['alarms', rule === 'flapping' && homeOf('alarms', { deviceId: deviceId ?? '' })],
+    ['device', rule === 'battery' && !lockId && homeOf('controllers', { open: deviceId ?? '' })],
+  ];
+}
+
+export function FindingList() {
+  const { t } = useWords();
+  const can = useCan();
+  const [checking, setChecking] = useState<{ picked: Picked; onDone?(): void }>();
+  const [ordering, setOrdering] = useState<Finding>();
+  const mayCheck = ({ status }: Finding) => can('findings:check') && status !== 'checked';
+  const check = (finding: Finding) => () => setChecking({ picked: pickedRows([finding]) });
+  const send = async (values: object) => {
+    const { query, json } = checking?.picked ?? {};
+    const { updated } = await api.call<{ updated: number }>('/findings/check', {
+      query,
+      json: { ...json, ...values },
+      inline: true,
+    });
+    refresh(findings.name);
+    toast.success(t('anomalies.check.done', { count: updated }));
+    checking?.onDone?.();
+    setChecking(undefined);
+  };
+  return (
+    <>
+      <ResourceScreen<Finding>
+        resource={findings}
+        searchHint={t('anomalies.search')}
+        empty={{ title: t('anomalies.empty'), text: t('anomalies.emptyHint') }}
+        filters={['rule', 'status', 'siteId', 'districtId', 'at']}
+        renderers={{
+          evidence: ({ evidence }) => <span className="evidence">{evidence}</span>,
+          device: (finding) => (
+            <FieldValue
+              resource={findings}
+              name={finding.lockId ? 'lockId' : 'device'}
+              row={finding}
+            />
+          ),
+        }}
+        detailsWidth={520}
+        sections={[{ fields: FIELDS, onlyFilled: true }]}
+        omitted={Object.keys(findings.fields)}
+        lead={({ evidence, status }) => (
+          <Alert color={status === 'open' ? 'yellow' : 'gray'} title={t('anomalies.evidence')}>
+            {evidence}
+          </Alert>
+        )}
+        rowActions={(finding) =>
+          mayCheck(finding) && (
+            <RowAction
+              icon={IconProgressCheck}
+              label={t('anomalies.check.label')}
+              onClick={check(finding)}
+            />
+          )
+        }
+        selectionActions={({ rows, picked, clear }) =>
+          [...rows.values()].some(mayCheck) && (
+            <DetailAction
+              label={t('anomalies.check.label')}
+              onClick={() => setChecking({ picked, onDone: clear })}
+            />
+          )
+        }
+        detailActions={(finding) => (
+          <>
+            {mayCheck(finding) && (
+              <DetailAction label={t('anomalies.check.label')} onClick={check(finding)} />
+            )}
+            {can('work-orders:create') && (
+              <DetailAction label={t('work.make')} onClick={() => setOrdering(finding)} />
+            )}
+            {sourcesOf(finding).map(
+              ([name, target]) =>
+                target &&
+                target.screen && (
+                  <ScreenButton
+                    key={name}
+                    screen={target.screen}
+                    query={target.query}
+                    label={t(`anomalies.sources.${name}`)}
+                  />
+                ),
+            )}
+          </>
+        )}
+      />
+      {checking && (
+        <FieldsDialog
+          title={t('anomalies.check.label')}
+          fields={findingReviewFields}
+          action={t('anomalies.check.label')}
+          onSend={send}
+          onClose={() => setChecking(undefined)}
+        >
+          <Text size="sm">{t('anomalies.check.text', { count: checking.picked.count })}</Text>
+        </FieldsDialog>
+      )}
+      {ordering && (
+        <NewOrderDialog
+          source={{ siteId: ordering.siteId }}
+          initial={{
+            type: ordering.recordId ? 'inspection' : 'repair',
+            remark: `${ordering.title} · ${ordering.device} · ${ordering.evidence}`,
+          }}
+          onClose={() => setOrdering(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import { type ChoiceField, optionOf } from '../../../server/contract/fields.ts';
+import { type Counts, FIGURES, type Figure } from '../../../server/contract/figures.ts';
+import { resourceNamed } from '../../../server/contract/resources/index.ts';
+import { useWords } from '../../i18n.ts';
+import { formatFigure } from '../format.ts';
+import { listOfFigure, Opens } from '../links.tsx';
+
+type Split = Record<string, number | undefined>;
+type Kind = keyof typeof FIGURES.fleet;
+
+const KINDS = Object.keys(FIGURES.fleet) as Kind[];
+/** Only these are expected to be in touch. A lock that sleeps is. */
+const PRESENCES = ['online', 'sleeping', 'offline'];
+
+const sumOf = (splits: (Split | undefined)[], keys: string[]) =>
+  splits.reduce((sum, split) => sum + keys.reduce((part, key) => part + (split?.[key] ?? 0), 0), 0);
+
+export function onlineOf(splits: (Split | undefined)[]) {
+  const [expected, offline] = [sumOf(splits, PRESENCES), sumOf(splits, ['offline'])];
+  return { expected, offline, rate: expected > 0 ? 1 - offline / expected : null };
+}
+
+interface Props {
+  label: string;
+  figure: Figure;
+  split: Split;
+  keys: string[];
+  summary?: string;
+}
+
+/** A whole as one bar, and under it a link to each of its parts. */
+export function SplitBar({ label, figure, split, keys, summary }: Props) {
+  const { say, language } = useWords();
+  const field = resourceNamed(figure.resource).fields[figure.by ?? ''] as ChoiceField;
+  const parts = keys.flatMap((key) => {
+    const [count, option] = [split[key], optionOf(field, key)];
+    return count && option ? { key, count, ...option } : [];
+  });
+  return (
+    <div className="split">
+      <div className="split-head">
+        <span>{label}</span>
+        <strong>{summary}</strong>
+      </div>
+      <div className="split-bar" aria-hidden>
+        {parts.map(({ key, count, tone }) => (
+          <span key={key} data-tone={tone ?? 'neutral'} style={{ flexGrow: count }} />
+        ))}
+      </div>
+      <div className="split-parts">
+        {parts.map(({ key, count, tone, label: name }) => (
+          <Opens key={key} to={listOfFigure(figure, key)}>
+            <i data-tone={tone ?? 'neutral'} />
+            {say(name)} <strong>{formatFigure('count', count, language)}</strong>
+          </Opens>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function FleetBars({ fleet }: { fleet: Counts<'fleet'> }) {
+  const { t, language } = useWords();
+  return KINDS.map((kind) => {
+    const split = fleet[kind];
+    const { rate } = onlineOf([split]);
+    if (!split || rate === null) return null;
+    return (
+      <SplitBar
+        key={kind}
+        label={t(`insights.kinds.${kind}`)}
+        figure={FIGURES.fleet[kind]}
+        split={split}
+        keys={PRESENCES}
+        summary={formatFigure('share', rate, language)}
+      />
+    );
+  });
+}
+
+export function PowerBar({ power }: { power: Split }) {
+  const { t } = useWords();
+  return (
+    <SplitBar
+      label={t('insights.mains')}
+      figure={FIGURES.power.power}
+      split={power}
+      keys={['mains', 'failed', 'unknown']}
+    />
+  );
+}

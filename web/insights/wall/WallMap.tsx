@@ -1,0 +1,130 @@
+import L from 'leaflet';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { useLocation } from 'wouter';
+import type { Health, SitePoint } from '../../../server/contract/map.ts';
+import { sites } from '../../../server/contract/resources/sites.ts';
+import { useWords } from '../../i18n.ts';
+import { homeOf } from '../../kit/ScreenLink.tsx';
+import { BoundaryLayer, useBoundaries } from '../../map/BoundaryLayer.tsx';
+import { element, MapView, toLatLng, useMap } from '../../map/MapView.tsx';
+import { HEALTHS, SIGNS } from '../../map/SiteMarkers.tsx';
+import { Opens, useAddress } from '../links.tsx';
+
+const CALM: Health[] = ['normal', 'idle'];
+/** Past this many, sites in trouble are dots like the rest, and districts go unnamed. */
+const MOST_PINS = 60;
+const MOST_NAMES = 24;
+const CROWDED_FROM = 300;
+
+const remPx = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+/** Every site is in view, unclustered, since nobody is there to zoom. */
+export function WallMap({ points }: { points: SitePoint[] }) {
+  const { say, language } = useWords();
+  return (
+    <MapView className="wall-map wall-grows">
+      <BoundaryLayer inert />
+      <DistrictNames />
+      <Sites points={points} />
+      <div className="wall-legend">
+        {HEALTHS.map((health) => {
+          const { label, tone } = sites.fields.health.options[health];
+          return (
+            <Opens key={health} to={homeOf(sites.name, { health })}>
+              <span className="pin" data-tone={tone} data-health={health} aria-hidden>
+                {SIGNS[health]}
+              </span>
+              {say(label)}
+              <strong>
+                {points.filter((point) => point[4] === health).length.toLocaleString(language)}
+              </strong>
+            </Opens>
+          );
+        })}
+      </div>
+    </MapView>
+  );
+}
+
+function DistrictNames() {
+  const map = useMap();
+  const features = useBoundaries().data?.features;
+  useEffect(() => {
+    if (!features || features.length > MOST_NAMES) return;
+    const names = features.map(({ properties, geometry }) => {
+      const centre = L.PolyUtil.polygonCenter(
+        (geometry.coordinates[0]?.[0] ?? []).map(toLatLng),
+        map.options.crs ?? L.CRS.EPSG3857,
+      );
+      const icon = L.divIcon({
+        html: element('wall-district', properties.name),
+        className: '',
+        iconSize: [0, 0],
+      });
+      return L.marker(centre, { icon, interactive: false, keyboard: false, pane: 'overlayPane' });
+    });
+    const group = L.layerGroup(names).addTo(map);
+    return () => void group.remove();
+  }, [map, features]);
+  return null;
+}
+
+function Sites({ points }: { points: SitePoint[] }) {
+  const map = useMap();
+  const [, navigate] = useLocation();
+  const addressOf = useAddress();
+  const [rem, setRem] = useState(remPx);
+  const open = useEffectEvent((id: string) => {
+    const address = addressOf(homeOf(sites.name, { open: id }));
+    if (address) navigate(address);
+  });
+
+  const extent =
+    points.length > 0
+      ? L.latLngBounds(points.map(([, , east, north]) => [north, east])).toBBoxString()
+      : '';
+  useEffect(() => {
+    const frame = () => {
+      setRem(remPx());
+      if (!extent) return;
+      const [west = 0, south = 0, east = 0, north = 0] = extent.split(',').map(Number);
+      map.options.zoomSnap = 0;
+      map.fitBounds(
+        [
+          [south, west],
+          [north, east],
+        ],
+        { padding: [3 * remPx(), 2.5 * remPx()], maxZoom: 14, animate: false },
+      );
+    };
+    frame();
+    map.on('resize', frame);
+    return () => void map.off('resize', frame);
+  }, [map, extent]);
+
+  useEffect(() => {
+    const troubled = points.filter((point) => !CALM.includes(point[4])).length;
+    const worstLast = points.toSorted((a, b) => HEALTHS.indexOf(b[4]) - HEALTHS.indexOf(a[4]));
+    const layers = worstLast.map(([id, name, east, north, health]) => {
+      const { tone } = sites.fields.health.options[health];
+      const layer =
+        CALM.includes(health) || troubled > MOST_PINS
+          ? L.circleMarker([north, east], {
+              radius: rem * (points.length < CROWDED_FROM ? 0.28 : 0.13),
+              className: `wall-dot ${tone}`,
+            })
+          : L.marker([north, east], {
+              keyboard: false,
+              icon: L.divIcon({
+                html: element('pin', SIGNS[health], { tone, health }),
+                className: 'pin-holder',
+                iconSize: [1.4 * rem, 1.4 * rem],
+              }),
+            });
+      return (layer as L.Layer).bindTooltip(() => element('', name)).on('click', () => open(id));
+    });
+    const group = L.layerGroup(layers).addTo(map);
+    return () => void group.remove();
+  }, [map, points, rem]);
+  return null;
+}
