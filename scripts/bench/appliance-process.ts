@@ -60,6 +60,11 @@ export class ApplianceProcess {
     }));
   }
 
+  /** Later calls are made with this API token. */
+  useToken(token: string) {
+    this.token = token;
+  }
+
   /** On a thread of its own, so that gathering a large file does not delay this one's other calls. */
   async download(path: string): Promise<Buffer> {
     const source = `const { parentPort, workerData } = require('node:worker_threads');

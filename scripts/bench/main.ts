@@ -8,6 +8,7 @@ import { benchExport } from './export.ts';
 import { benchFirmware } from './firmware.ts';
 import { benchImport } from './import.ts';
 import { benchIngest } from './ingest.ts';
+import { benchInsights } from './insights.ts';
 import { benchMap } from './map.ts';
 import { percentile, report } from './report.ts';
 import { benchRevocation } from './revocation.ts';
@@ -51,6 +52,7 @@ const BENCHES: Record<string, (data: string) => Promise<void>> = {
   alarms: benchAlarms,
   video: benchVideo,
   firmware: benchFirmware,
+  insights: benchInsights,
 };
 
 const root = mkdtempSync(join(tmpdir(), 'sitewarden-bench-'));

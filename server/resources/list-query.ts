@@ -15,6 +15,7 @@ export interface Filter {
 export interface ListQuery {
   page: number;
   pageSize: number;
+  counted: boolean;
   search: string | null;
   sort: { property: string; direction: 'asc' | 'desc' };
   filters: Filter[];
@@ -29,6 +30,11 @@ const PAGING = {
     kind: 'number',
     range: [1, MAX_PAGE_SIZE],
     label: text('Page size', '每页条数'),
+  },
+  counted: {
+    ...optional,
+    kind: 'flag',
+    label: text('Count the rows beyond this page', '统计本页之后的条数'),
   },
   q: { ...optional, kind: 'text', max: 200, label: text('Search text', '搜索内容') },
   sort: { ...optional, kind: 'text', format: 'code', label: text('Sort field', '排序字段') },
@@ -85,6 +91,7 @@ export class ListQueryParser {
     return {
       page: whole('page', 1),
       pageSize: whole('pageSize', DEFAULT_PAGE_SIZE),
+      counted: values.counted !== false,
       search: typeof values.q === 'string' ? values.q : null,
       sort: this.parseSort(String(values.sort ?? this.resource.sort)),
       filters: [...this.filters]

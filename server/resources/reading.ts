@@ -4,7 +4,7 @@ import { type Row, readFields } from '../contract/resource.ts';
 import { compactPhone } from '../contract/schemas.ts';
 import type { Core } from '../core.ts';
 import { bit } from '../db/column-types.ts';
-import type { Condition } from '../db/expressions.ts';
+import { ALWAYS, type Condition } from '../db/expressions.ts';
 import { type AnyTables, type Db, untyped } from '../db/tables.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Viewer } from '../identity/rights.ts';
@@ -16,6 +16,8 @@ import type { ResourceStore } from './store.ts';
 
 /** Counting stops here, unless the page asked for lies further on. */
 const EXACT_COUNT_LIMIT = 10_000;
+
+const RECENT_MS = [0.25, 4, 64].map((days) => days * 86_400_000);
 
 const SHORTEST_PHONE = 7;
 const IDS_PER_QUERY = 5000;
@@ -105,10 +107,16 @@ export async function listRows(
   const offset = (page - 1) * pageSize;
   const matching = matchingRows(core.reads, store, viewer, query);
   const onPage = sorted(matching, store, viewer, sort).limit(pageSize).offset(offset);
-  const items = await readRows(core, store, viewer, onPage);
+  let items: Row[] = [];
+  for (const recent of recentParts(core, store, query)) {
+    items = await readRows(core, store, viewer, onPage.where(recent));
+    if (items.length === pageSize) break;
+  }
   if (items.length < pageSize && (items.length > 0 || page === 1)) {
     return { items, total: offset + items.length, totalIsExact: true };
   }
+
+  if (!query.counted) return { items, total: offset + items.length, totalIsExact: false };
 
   const limit = Math.max(EXACT_COUNT_LIMIT, offset + 2 * pageSize);
   const capped = matching.select(sql.lit(1).as('one')).limit(limit + 1);
@@ -117,6 +125,28 @@ export async function listRows(
   );
   const total = counted?.total ?? 0;
   return { items, total: Math.min(total, limit), totalIsExact: total <= limit };
+}
+
+/**
+ * Ever longer stretches up to now, and last of all everything. The newest rows of many sites are in no
+ * one index, so without this each page would sort their whole history.
+ */
+function recentParts(
+  { clock }: Core,
+  { table, history }: ResourceStore,
+  { sort, filters }: ListQuery,
+) {
+  if (sort.property !== history || sort.direction !== 'desc') return [ALWAYS];
+  const bound = (operator: string) =>
+    Date.parse(
+      String(filters.find((one) => one.property === history && one.operator === operator)?.value),
+    );
+  const end = Math.min(clock.now(), bound('<') || Infinity);
+  const starts = RECENT_MS.map((spanMs) => end - spanMs).filter((start) => !(start <= bound('>=')));
+  return [
+    ...starts.map((start): Condition => sql`${sql.ref(`${table}.${history}`)} >= ${start}`),
+    ALWAYS,
+  ];
 }
 
 export function sorted(

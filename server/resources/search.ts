@@ -30,6 +30,7 @@ export function searchRoute(core: Core, stores: readonly ResourceStore[]): Route
           search,
           sort: { property: titleField, direction: 'asc' },
           filters: [],
+          counted: true,
         });
         const hits = items.map((row) => ({
           id: row.id,

@@ -17,6 +17,8 @@ export interface ResourceStore {
   local?: true;
   /** The resource is the table's deleted rows, and not the others. */
   ofDeleted?: true;
+  /** Set for a table of millions of rows: the time that it is indexed by at each site. */
+  history?: string;
   /** Left joins on a unique key: `[table, its key, our column]`. */
   joins: [table: string, key: string, on: string][];
   /** Row properties that are not the column of the same name in `table`. */

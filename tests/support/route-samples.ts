@@ -268,6 +268,19 @@ export async function routeSamples(box) {
       return (await admin.list('/controller-events'))[0].id;
     },
     fingerprints: fingerprint,
+    async findings() {
+      await (await plainLock(await admin.addLock({ siteId, deviceNo: name() }))).status({
+        ts: clock.now() + HOUR,
+      });
+      await box.appliance.insights.catchUp();
+      return (await admin.list('/findings?status=open'))[0].id;
+    },
+    async 'energy-days'() {
+      const [deviceId, at] = [lock.id, clock.now() + ++made];
+      const readings = [0, 1].map((step) => ({ deviceId, siteId, at: at + step, kWh: 1 }));
+      await box.appliance.core.writes.run((tx) => box.appliance.insights.energy.note(tx, readings));
+      return (await admin.list('/energy-days'))[0].id;
+    },
     /** Once it has been tried, since its row changes then. */
     async brokers() {
       const { id } = await admin.post('/brokers', creations.brokers());

@@ -14,7 +14,7 @@ export function formatFigure(
   if (value === null || value === undefined) return NO_FIGURE;
   if (unit === 'duration') return formatDuration(value, language);
   if (unit === 'share') {
-    const steps = value >= 0.99 ? 100 : 10;
+    const steps = value >= 0.9 ? 100 : 10;
     return `${Math.floor(value * 100 * steps + 1e-6) / steps}%`;
   }
   const number = value.toLocaleString(language, { maximumFractionDigits: value < 1000 ? 1 : 0 });

@@ -69,6 +69,7 @@ export function openRecordStore({ config, clock }: Core): ResourceStore {
   return {
     ...base,
     resource: openRecords,
+    history: 'openedAt',
     joins: [...base.joins, ['commands', 'commands.id', 'open_records.commandId'], APPROVER],
     columns: {
       ...base.columns,

@@ -114,7 +114,7 @@ export class RollupKeeper {
 
   /** The claim comes first, so that a write during the reading deletes it, and the stale sums are dropped. */
   private async make(series: Series, layout: string, days: DaySpan[]) {
-    const { reads, slowReads, writes, clock, rightOfWay } = this.core;
+    const { writes, clock, rightOfWay } = this.core;
     const { section } = series.grid;
     const claim = newId();
     const blank = { series: section, layout, claim, keys: null, amounts: null };
@@ -129,14 +129,12 @@ export class RollupKeeper {
         )
         .execute(),
     );
-    const sites = await slowReads.all(reads.selectFrom('site_slots').selectAll());
-    const slots = new Map(sites.map(({ siteId, slot }) => [siteId, slot]));
     const contents = new Map<number, ReturnType<typeof pack>>();
     for (const { from, to } of days) {
       const sums = new Map<number, number>();
       const reading = { from, to, now: Math.max(to, clock.now()), only: ALWAYS };
-      await series.read(this.core, reading, (siteId, cell, amount) => {
-        const key = keyOf(slots.get(siteId) ?? 0, cell);
+      await series.read(this.core, reading, (slot, cell, amount) => {
+        const key = keyOf(slot, cell);
         if (amount > 0) sums.set(key, (sums.get(key) ?? 0) + amount);
       });
       await rightOfWay.give();

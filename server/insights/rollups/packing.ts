@@ -40,3 +40,10 @@ export function unpack(keys: Uint8Array, amounts: Uint8Array): Packed {
           : amounts,
   };
 }
+
+/** With nothing in the cells that are not kept. */
+export function narrowed({ keys, amounts }: Packed, isKept: boolean[]): Packed {
+  const kept = (amount: number, place: number) =>
+    isKept[(keys[place] ?? 0) % 2 ** CELL_BITS] ? amount : 0;
+  return { keys, amounts: Float64Array.from(amounts).map(kept) };
+}

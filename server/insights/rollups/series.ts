@@ -66,7 +66,7 @@ export class Grid<Name extends SectionName> {
 }
 
 /** Amounts are whole numbers, so that sums do not depend on their order. */
-export type Add = (siteId: string, cell: number, amount: number, at: number) => void;
+export type Add = (slot: number, cell: number, amount: number, at: number) => void;
 
 export interface Reading {
   from: number;
@@ -84,6 +84,8 @@ export interface Series<Name extends SectionName = SectionName> {
   read(core: Core, reading: Reading, add: Add): Promise<void>;
   /** The rows that its list shows to this scope although their site is beyond it. */
   beyond?(scope: Scope): Condition | undefined;
+  /** Its dimension of the 24 hours, by which a rollup can answer for the first part of its day. */
+  hourly?: number;
   /** Its rows are whole days, so no part of one can be summed. */
   wholeDays?: true;
 }

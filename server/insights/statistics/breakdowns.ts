@@ -10,8 +10,8 @@ import { type Language, text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
 import { inParts } from '../../system/pacing.ts';
 import type { Grid } from '../rollups/series.ts';
-import type { Tally } from '../rollups/summing.ts';
-import type { Place } from './population.ts';
+import type { Tally } from '../rollups/tally.ts';
+import type { SlotsByDistrict } from './population.ts';
 
 const UNPLACED = text('No district', '未分区域');
 const IDS_PER_QUERY = 2000;
@@ -45,7 +45,8 @@ export function byDimensions(grid: AnyGrid, { byCell }: Tally, language: Languag
 
 /** The places that have anything, the largest in the first measure first. */
 function ranked(sums: Float64Array, width: number, places: number[]) {
-  const hasAny = (place: number) => sums.subarray(place * width, (place + 1) * width).some(Boolean);
+  const steps = [...Array(width).keys()];
+  const hasAny = (place: number) => steps.some((step) => sums[place * width + step]);
   const first = (place: number) => sums[place * width] ?? 0;
   return places.filter(hasAny).sort((a, b) => first(b) - first(a) || a - b);
 }
@@ -55,18 +56,16 @@ export async function byDistrict(
   { reads }: Core,
   grid: AnyGrid,
   { bySite }: Tally,
-  sites: Place[],
+  sites: SlotsByDistrict,
   language: Language,
 ): Promise<Shares> {
   const width = grid.measures.length;
-  const keys = [...new Set(sites.map(({ districtId }) => districtId))];
-  const places = new Map(keys.map((key, place) => [key, place]));
+  const keys = [...sites.keys()];
   const sums = new Float64Array(keys.length * width);
-  for (const { slot, districtId } of sites) {
-    const start = (places.get(districtId) ?? 0) * width;
-    for (let step = 0; step < width; step++)
-      (sums[start + step] as number) += bySite[slot * width + step] ?? 0;
-  }
+  for (const [place, slots] of [...sites.values()].entries())
+    for (const slot of slots)
+      for (let step = 0; step < width; step++)
+        (sums[place * width + step] as number) += bySite[slot * width + step] ?? 0;
   const rows = await reads
     .selectFrom('districts')
     .select(['id', 'name'])
@@ -77,7 +76,7 @@ export async function byDistrict(
     )
     .execute();
   const districts = new Map(rows.map((row) => [row.id, row]));
-  return ranked(sums, width, [...places.values()]).map((place) => {
+  return ranked(sums, width, [...keys.keys()]).map((place) => {
     const key = keys[place] ?? NO_DISTRICT;
     const { name = UNPLACED[language], children } = districts.get(key) ?? {};
     const filter = { [children === 0 ? 'districtId' : 'ownDistrictId']: key };
@@ -89,20 +88,22 @@ export async function bySite(
   { reads, slowReads }: Core,
   grid: AnyGrid,
   tally: Tally,
-  sites: Place[],
+  sites: SlotsByDistrict,
   listsAll: boolean,
 ): Promise<Shares> {
-  const ids = new Map(sites.map(({ slot, id }) => [slot, id]));
-  const all = ranked(tally.bySite, grid.measures.length, [...ids.keys()]);
+  const all = ranked(tally.bySite, grid.measures.length, [...sites.values()].flat());
   const shares: Shares = [];
   for (const slots of inParts(listsAll ? all : all.slice(0, TOP_SITES), IDS_PER_QUERY)) {
-    const keys = slots.map((slot) => ids.get(slot) ?? '');
-    const query = reads.selectFrom('sites').select(['id', 'name']).where('id', 'in', keys);
+    const query = reads
+      .selectFrom('site_slots')
+      .innerJoin('sites', 'sites.id', 'siteId')
+      .select(['slot', 'id', 'name'])
+      .where('slot', 'in', slots);
     const rows = await (listsAll ? slowReads.all(query) : query.execute());
-    const names = new Map(rows.map(({ id, name }) => [id, name]));
-    for (const [place, key] of keys.entries()) {
-      const amounts = amountsAt(grid, tally.bySite, slots[place] ?? 0);
-      shares.push({ key, name: names.get(key) ?? '', filter: { siteId: key }, ...amounts });
+    const named = new Map(rows.map((row) => [row.slot, row]));
+    for (const slot of slots) {
+      const { id: key = '', name = '' } = named.get(slot) ?? {};
+      shares.push({ key, name, filter: { siteId: key }, ...amountsAt(grid, tally.bySite, slot) });
     }
   }
   return shares;

@@ -5,13 +5,9 @@ import { ALWAYS, allOf, flagOf } from '../../db/expressions.ts';
 import { isSiteInScope, type Scope } from '../../identity/scope.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
 import type { Series } from '../rollups/series.ts';
-import type { Population } from '../rollups/summing.ts';
+import { COUNTED, NAMED, type Population } from '../rollups/summing.ts';
 
-export interface Place {
-  id: string;
-  slot: number;
-  districtId: string | null;
-}
+export type SlotsByDistrict = Map<string | null, number[]>;
 
 /** As in the lists, a deleted site keeps its history, and a site's history goes with it to another district. */
 export async function populationOf(
@@ -19,14 +15,16 @@ export async function populationOf(
   series: Series,
   scope: Scope,
   { districtId, customerId, siteId }: Filters,
-): Promise<Population & { sites: Place[] }> {
+): Promise<Population & { sites: SlotsByDistrict }> {
   const beyond = series.beyond?.(scope);
   const inScope = isSiteInScope(scope, 'sites');
-  const sites = await slowReads.all(
+  // A row for each district, since thousands of rows would take longer to hand over than to read.
+  const groups = await slowReads.all(
     reads
       .selectFrom('sites')
       .innerJoin('site_slots', 'site_slots.siteId', 'sites.id')
-      .select(['id', 'slot', 'districtId', flagOf(inScope).as('inScope')])
+      .select(['districtId', flagOf(inScope).as('inScope')])
+      .select(sql<string>`string_agg(cast(slot as text), ',')`.as('slots'))
       .where(
         allOf([
           beyond ? ALWAYS : inScope,
@@ -34,13 +32,19 @@ export async function populationOf(
           customerId ? sql`"customerId" = ${customerId}` : ALWAYS,
           siteId ? sql`id = ${siteId}` : ALWAYS,
         ]),
-      ),
+      )
+      .groupBy(['districtId', 'inScope']),
   );
   const last = await reads
     .selectFrom('site_slots')
     .select((eb) => eb.fn.max('slot').as('slot'))
     .executeTakeFirst();
-  const counted = new Uint8Array((last?.slot ?? 0) + 1);
-  for (const site of sites) counted[site.slot] = site.inScope;
-  return { sites, slots: new Map(sites.map(({ id, slot }) => [id, slot])), counted, beyond };
+  const standing = new Uint8Array((last?.slot ?? 0) + 1);
+  const sites: SlotsByDistrict = new Map();
+  for (const group of groups) {
+    const slots = group.slots.split(',').map(Number);
+    for (const slot of slots) standing[slot] = group.inScope ? COUNTED : NAMED;
+    sites.set(group.districtId, slots.concat(sites.get(group.districtId) ?? []));
+  }
+  return { sites, standing, beyond };
 }

@@ -32,6 +32,7 @@ const openings: Series<'openings'> = {
     ],
     hour: HOURS,
   }),
+  hourly: 1,
   earliest: earliestOf('open_records', 'openedAt'),
   beyond: ({ kind, accountId }) => (kind === 'self' ? sql`"userId" = ${accountId}` : undefined),
   async read({ reads, slowReads, config }, { from, to, only }, add) {
@@ -39,16 +40,17 @@ const openings: Series<'openings'> = {
     const rows = await slowReads.all(
       reads
         .selectFrom('open_records')
-        .select(['siteId', 'method', 'illegal', 'openedAt'])
+        .innerJoin('site_slots', 'site_slots.siteId', 'open_records.siteId')
+        .select(['slot', 'method', 'illegal', 'openedAt'])
         .where('openedAt', '>=', from)
         .where('openedAt', '<', to)
         .where('deletedAt', 'is', null)
         .where(only),
     );
-    for (const { siteId, method, illegal, openedAt } of rows) {
+    for (const { slot, method, illegal, openedAt } of rows) {
       const hour = String(Math.floor((openedAt + zone.offsetAt(openedAt)) / HOUR_MS) % 24);
-      add(siteId, this.grid.cell('openings', method ?? '', hour), 1, openedAt);
-      if (illegal) add(siteId, this.grid.cell('illegal', method ?? '', hour), 1, openedAt);
+      add(slot, this.grid.cell('openings', method ?? '', hour), 1, openedAt);
+      if (illegal) add(slot, this.grid.cell('illegal', method ?? '', hour), 1, openedAt);
     }
   },
 };
@@ -63,15 +65,16 @@ const alarms: Series<'alarms'> = {
     const rows = await slowReads.all(
       reads
         .selectFrom('alarms')
-        .select(['siteId', 'type', 'level', 'status', 'active'])
+        .innerJoin('site_slots', 'site_slots.siteId', 'alarms.siteId')
+        .select(['slot', 'type', 'level', 'status', 'active'])
         .select(['firstRaisedAt as at', 'acknowledgedAt', 'clearedAt'])
         .where('firstRaisedAt', '>=', from)
         .where('firstRaisedAt', '<', to)
         .where('deletedAt', 'is', null),
     );
-    for (const { siteId, type, level, status, active, at, acknowledgedAt, clearedAt } of rows) {
+    for (const { slot, type, level, status, active, at, acknowledgedAt, clearedAt } of rows) {
       const count = (measure: Parameters<typeof this.grid.cell>[0], amount = 1) =>
-        add(siteId, this.grid.cell(measure, type, level), Math.max(0, Math.round(amount)), at);
+        add(slot, this.grid.cell(measure, type, level), Math.max(0, Math.round(amount)), at);
       count('alarms');
       if (status === 'lifted') count('lifted');
       if (acknowledgedAt !== null) {
@@ -98,25 +101,31 @@ const availability: Series<'availability'> = {
       - case when "startedAt" > ${from} then "startedAt" else ${from} end end`;
     const down = reads
       .selectFrom('outages')
-      .select(['siteId', 'cause', 'startedAt', overlapMs.as('downMs')])
+      .innerJoin('site_slots', 'site_slots.siteId', 'outages.siteId')
+      .select(['slot', 'cause', 'startedAt', overlapMs.as('downMs')])
       .where(sql`"startedAt" + 0`, '<', to)
       .where('deletedAt', 'is', null);
     const [watched, lost] = await Promise.all([
       slowReads.all(
         reads
           .selectFrom('service_spans')
-          .select(['siteId', sql<number>`sum(${overlapMs})`.as('watchedMs')])
+          .select([
+            sql<number>`(select slot from site_slots where "siteId" = service_spans."siteId")`.as(
+              'slot',
+            ),
+            sql<number>`sum(${overlapMs})`.as('watchedMs'),
+          ])
           .where(sql`coalesce("endedAt", ${end})`, '>', from)
-          .groupBy('siteId'),
+          .groupBy('service_spans.siteId'),
       ),
       // In two parts, so that the index on the end serves each.
       slowReads.all(down.where('endedAt', '>=', from).unionAll(down.where('endedAt', 'is', null))),
     ]);
-    for (const { siteId, watchedMs } of watched)
-      add(siteId, this.grid.cell('watchedMs'), watchedMs, from);
-    for (const { siteId, cause, startedAt, downMs } of lost) {
-      add(siteId, this.grid.cell('downMs', cause), Math.max(0, downMs), from);
-      if (startedAt >= from) add(siteId, this.grid.cell('outages', cause), 1, from);
+    for (const { slot, watchedMs } of watched)
+      add(slot, this.grid.cell('watchedMs'), watchedMs, from);
+    for (const { slot, cause, startedAt, downMs } of lost) {
+      add(slot, this.grid.cell('downMs', cause), Math.max(0, downMs), from);
+      if (startedAt >= from) add(slot, this.grid.cell('outages', cause), 1, from);
     }
   },
 };
@@ -132,15 +141,16 @@ const orders: Series<'orders'> = {
     const rows = await slowReads.all(
       reads
         .selectFrom('work_orders')
-        .select(['siteId', 'type', 'status', 'createdAt as at', 'completedAt', 'endsAt'])
+        .innerJoin('site_slots', 'site_slots.siteId', 'work_orders.siteId')
+        .select(['slot', 'type', 'status', 'createdAt as at', 'completedAt', 'endsAt'])
         .where('createdAt', '>=', from)
         .where('createdAt', '<', to)
         .where('deletedAt', 'is', null)
         .where(only),
     );
-    for (const { siteId, type, status, at, completedAt, endsAt } of rows) {
+    for (const { slot, type, status, at, completedAt, endsAt } of rows) {
       const count = (measure: Parameters<typeof this.grid.cell>[0], amount = 1) =>
-        add(siteId, this.grid.cell(measure, type, status), Math.max(0, amount), at);
+        add(slot, this.grid.cell(measure, type, status), Math.max(0, amount), at);
       count('orders');
       if (status === 'cancelled') count('cancelled');
       if (completedAt === null) continue;
@@ -159,11 +169,12 @@ const energy: Series<'energy'> = {
     const rows = await slowReads.all(
       reads
         .selectFrom('energy_days')
-        .select(['siteId', 'wh'])
+        .innerJoin('site_slots', 'site_slots.siteId', 'energy_days.siteId')
+        .select(['slot', 'wh'])
         .where('at', '>=', from)
         .where('at', '<', to),
     );
-    for (const { siteId, wh } of rows) add(siteId, this.grid.cell('wh'), wh, from);
+    for (const { slot, wh } of rows) add(slot, this.grid.cell('wh'), wh, from);
   },
 };
 

@@ -79,7 +79,7 @@ function Statuses() {
           />
         )}
       </header>
-      <div className="tiles stages">
+      <div className="stats stages">
         {useStatuses().map(({ status, label, tone, count, filters }) => (
           <Tile
             key={status}

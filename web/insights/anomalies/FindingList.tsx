@@ -13,7 +13,7 @@ import { FieldsDialog } from '../../kit/FieldsDialog.tsx';
 import { FieldValue } from '../../kit/FieldValue.tsx';
 import { ResourceScreen } from '../../kit/ResourceScreen.tsx';
 import { DetailAction, RowAction } from '../../kit/RowAction.tsx';
-import { homeOf, ScreenButton, type Target } from '../../kit/ScreenLink.tsx';
+import { homeOf, ScreenButton } from '../../kit/ScreenLink.tsx';
 import { type Picked, pickedRows } from '../../kit/selection.ts';
 import { toast } from '../../shell/messages.ts';
 import { useCan } from '../../shell/session.ts';
@@ -34,29 +34,20 @@ const FIELDS = [
   'note',
 ];
 
-type Source = 'record' | 'earlier' | 'gaps' | 'outages' | 'alarms' | 'device';
-
 /** The stored rows that a finding rests on, by the name of their button. */
-function sourcesOf({
-  rule,
-  recordId,
-  otherRecordId,
-  lockId,
-  deviceId,
-  siteId,
-}: Finding): [Source, Target | null | '' | false][] {
-  const ofLock = (resource: string) => lockId && homeOf(resource, { lockId });
-  return [
-    ['record', recordId && homeOf('open-records', { siteId: siteId ?? '', open: recordId })],
-    ['earlier', otherRecordId && homeOf('open-records', { open: otherRecordId })],
-    ['gaps', rule === 'gap' && ofLock('event-gaps')],
-    [
-      'outages',
-      rule === 'flapping' && (ofLock('outages') ?? homeOf('outages', { siteId: siteId ?? '' })),
-    ],
-    ['alarms', rule === 'flapping' && homeOf('alarms', { deviceId: deviceId ?? '' })],
-    ['device', rule === 'battery' && !lockId && homeOf('controllers', { open: deviceId ?? '' })],
-  ];
+function sourcesOf({ rule, recordId, otherRecordId, lockId, deviceId, siteId }: Finding) {
+  const [site, device] = [{ siteId: siteId ?? '' }, deviceId ?? ''];
+  const sources = [
+    ['record', recordId, 'open-records', { ...site, open: recordId ?? '' }],
+    ['earlier', otherRecordId, 'open-records', { open: otherRecordId ?? '' }],
+    ['gaps', rule === 'gap', 'event-gaps', { lockId: device }],
+    ['outages', rule === 'flapping', 'outages', lockId ? { lockId } : site],
+    ['alarms', rule === 'flapping', 'alarms', { deviceId: device }],
+    ['device', rule === 'battery' && !lockId, 'controllers', { open: device }],
+  ] as const;
+  return sources.flatMap(([name, applies, resource, query]) =>
+    applies ? { name, ...homeOf(resource, query) } : [],
+  );
 }
 
 export function FindingList() {
@@ -86,7 +77,7 @@ export function FindingList() {
         empty={{ title: t('anomalies.empty'), text: t('anomalies.emptyHint') }}
         filters={['rule', 'status', 'siteId', 'districtId', 'at']}
         renderers={{
-          evidence: ({ evidence }) => <span className="evidence">{evidence}</span>,
+          evidence: ({ evidence }) => <span className="finding-evidence">{evidence}</span>,
           device: (finding) => (
             <FieldValue
               resource={findings}
@@ -129,13 +120,12 @@ export function FindingList() {
               <DetailAction label={t('work.make')} onClick={() => setOrdering(finding)} />
             )}
             {sourcesOf(finding).map(
-              ([name, target]) =>
-                target &&
-                target.screen && (
+              ({ name, screen, query }) =>
+                screen && (
                   <ScreenButton
                     key={name}
-                    screen={target.screen}
-                    query={target.query}
+                    screen={screen}
+                    query={query}
                     label={t(`anomalies.sources.${name}`)}
                   />
                 ),

@@ -49,7 +49,7 @@ export function Attention({ suits }: Pick<Dashboard, 'suits'>) {
         />
       );
     return (
-      <section className="tiles" aria-label={t('dashboard.attention')}>
+      <section className="stats" aria-label={t('dashboard.attention')}>
         {suits === 'technician' && tile('ownOrders', { icon: IconChecklist })}
         {alarms !== undefined && (
           <Tile
@@ -97,7 +97,7 @@ function Approvals({ counts }: { counts: Counts<'attention'> }) {
   return (
     <Menu position="bottom-start" shadow="md">
       <Menu.Target>
-        <UnstyledButton className="panel tile">
+        <UnstyledButton className="panel stat">
           <TileFace
             label={t('dashboard.figures.approvals')}
             icon={IconRubberStamp}

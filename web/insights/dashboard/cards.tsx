@@ -52,7 +52,7 @@ export function ListCard<Item extends Row>({
   const { t } = useWords();
   const rows = useRows<Item>(
     resource,
-    { ...filters, sort, pageSize: SHOWN },
+    { ...filters, sort, pageSize: SHOWN, counted: 'false' },
     useCan()(resource.marks.view),
   );
   if (!rows.isEnabled) return null;

@@ -27,7 +27,7 @@ export function Plot({ plotted, label, tip, onChoose }: Props) {
     plot.current?.setData(plotData(plotted));
   }, [plotted]);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the colours and the font are read from the page
+  // Made anew with the scheme or the font, which it reads from the page.
   useEffect(() => {
     const element = holder.current;
     if (!element) return;

@@ -6,7 +6,7 @@ import { listOfSum, Opens } from '../links.tsx';
 import { Nothing } from './Card.tsx';
 
 /** Members that have an order of their own keep it, and are shown even when they have nothing. */
-const IN_OWN_ORDER = ['level', 'status'];
+const IN_OWN_ORDER = ['level', 'status', 'method'];
 
 interface Props<Name extends SectionName> {
   sums: Statistics<Name>;
@@ -42,6 +42,7 @@ export function Shares<Name extends SectionName>({ sums, by, indicator, most = 7
           <span className="share-track">
             <span
               data-level={by === 'level' ? share.key : undefined}
+              data-missing={unit === 'share' || undefined}
               style={{ width: `${(100 * length) / longest}%` }}
             />
           </span>

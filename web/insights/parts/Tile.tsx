@@ -21,14 +21,14 @@ export function TileFace({ label, icon: Icon, value, tone, children }: Face) {
   const { language } = useWords();
   return (
     <>
-      <span className="tile-label">
+      <span className="stat-label">
         {Icon && <Icon size="1.15em" stroke={1.8} />}
         {label}
       </span>
       <strong data-tone={value ? tone : undefined}>
         {typeof value === 'string' ? value : formatFigure('count', value, language)}
       </strong>
-      {children && <span className="tile-note">{children}</span>}
+      {children && <span className="stat-note">{children}</span>}
     </>
   );
 }
@@ -36,7 +36,7 @@ export function TileFace({ label, icon: Icon, value, tone, children }: Face) {
 /** A figure that opens the list which adds up to it. */
 export function Tile({ to, ...face }: Face & { to: Target | undefined }) {
   return (
-    <Opens to={to} className="panel tile">
+    <Opens to={to} className="panel stat">
       <TileFace {...face} />
     </Opens>
   );

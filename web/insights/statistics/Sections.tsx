@@ -21,7 +21,11 @@ interface Of<Name extends SectionName> {
 }
 
 /** Nothing for a single day, which has no trend. */
-function Trend<Name extends SectionName>({ sums, indicator }: Of<Name>) {
+function Trend<Name extends SectionName>({
+  sums,
+  indicator,
+  span = 8,
+}: Of<Name> & { span?: number }) {
   const { t, say } = useWords();
   if (sums.days.length < 2) return null;
   const key = (
@@ -32,8 +36,8 @@ function Trend<Name extends SectionName>({ sums, indicator }: Of<Name>) {
   return (
     <Card
       title={t('statistics.trend', { label: say(indicator.label) })}
-      span={8}
-      aside={key}
+      span={span}
+      aside={span > 4 && key}
       className="tall"
     >
       <TrendChart sums={sums} indicator={indicator} />
@@ -110,16 +114,17 @@ export function Sections({ question }: { question: Filters }) {
   const headline = <Name extends SectionName>(
     query: UseQueryResult<Statistics<Name>>,
     indicator: Indicator<Name>,
-  ) => query.isEnabled && <IndicatorTile indicator={indicator} sums={query.data} />;
+    label?: string,
+  ) => query.isEnabled && <IndicatorTile indicator={indicator} sums={query.data} label={label} />;
 
   return (
     <>
-      <div className="tiles headlines" aria-busy={energy.isPlaceholderData}>
+      <div className="stats headlines" aria-busy={energy.isPlaceholderData}>
         {headline(openings, opened.openings)}
         {headline(availability, up.availability)}
         {headline(alarms, raised.alarms)}
-        {headline(alarms, raised.timeToAcknowledge)}
-        {headline(alarms, raised.timeToRepair)}
+        {headline(alarms, raised.timeToAcknowledge, t('statistics.toAcknowledge'))}
+        {headline(alarms, raised.timeToRepair, t('statistics.toRepair'))}
         {headline(orders, ordered.completion)}
         {headline(energy, used.energy)}
       </div>
@@ -150,9 +155,15 @@ export function Sections({ question }: { question: Filters }) {
           <>
             <div className="card-row">
               <Trend sums={sums} indicator={up.availability} />
-              <By sums={sums} indicator={up.availability} by="district" />
+              <By
+                sums={sums}
+                indicator={up.availability}
+                by="district"
+                title={t('statistics.top.districts')}
+              />
             </div>
             <div className="card-row">
+              <Trend sums={sums} indicator={up.outages} span={4} />
               <By sums={sums} indicator={up.downtime} by="cause" />
               <By
                 sums={sums}

@@ -15,6 +15,8 @@ const CALM: Health[] = ['normal', 'idle'];
 const MOST_PINS = 60;
 const MOST_NAMES = 24;
 const CROWDED_FROM = 300;
+/** As a share of the extent of the sites. */
+const NEARBY = 0.25;
 
 const remPx = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 
@@ -79,10 +81,19 @@ function Sites({ points }: { points: SitePoint[] }) {
     if (address) navigate(address);
   });
 
-  const extent =
-    points.length > 0
-      ? L.latLngBounds(points.map(([, , east, north]) => [north, east])).toBBoxString()
-      : '';
+  const sitesBounds = L.latLngBounds(points.map(([, , east, north]) => [north, east]));
+  // A district is shown whole, unless that would crowd its sites into a corner.
+  const outlines = (useBoundaries().data?.features ?? [])
+    .flatMap(({ geometry }) => geometry.coordinates.flat(2))
+    .map(toLatLng);
+  const nearby = sitesBounds.isValid() && sitesBounds.pad(NEARBY);
+  const extent = nearby
+    ? L.latLngBounds([
+        sitesBounds.getSouthWest(),
+        sitesBounds.getNorthEast(),
+        ...outlines.filter((corner) => nearby.contains(corner)),
+      ]).toBBoxString()
+    : '';
   useEffect(() => {
     const frame = () => {
       setRem(remPx());
@@ -94,7 +105,7 @@ function Sites({ points }: { points: SitePoint[] }) {
           [south, west],
           [north, east],
         ],
-        { padding: [3 * remPx(), 2.5 * remPx()], maxZoom: 14, animate: false },
+        { padding: [2 * remPx(), 1.25 * remPx()], maxZoom: 14, animate: false },
       );
     };
     frame();

@@ -69,7 +69,7 @@ export default function WallPage() {
   )?.route;
 
   return (
-    <main className="wall" data-stale={isStale}>
+    <main className="wallboard" data-stale={isStale}>
       <header className="wall-head">
         <div className="wall-brand">
           <img src={logo} alt="" />

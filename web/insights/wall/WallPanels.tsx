@@ -41,7 +41,7 @@ export const WallPanels = memo(function Panels({ snapshot }: { snapshot: Snapsho
     <div className="wall-body">
       <Condition {...snapshot} />
       <div className="wall-column">
-        <div className="tiles">
+        <div className="stats">
           {points && (
             <Tile
               label={t('wall.sites')}

@@ -30,7 +30,8 @@ async function readSnapshot(signal: AbortSignal) {
       : undefined;
   const first = async <Item>(resource: Resource, pageSize: number, filters?: Query) =>
     can(resource.marks.view)
-      ? (await call<Page<Item>>(`/${resource.name}`, { ...filters, pageSize })).items
+      ? (await call<Page<Item>>(`/${resource.name}`, { ...filters, pageSize, counted: 'false' }))
+          .items
       : undefined;
 
   const wall = await call<Wall>('/wall');
@@ -42,12 +43,12 @@ async function readSnapshot(signal: AbortSignal) {
       counts('power'),
       sums('openings', 'today'),
       sums('availability', '30d'),
-      first<Alarm>(alarms, 8, FIGURES.attention.alarms.filters),
+      first<Alarm>(alarms, 9, FIGURES.attention.alarms.filters),
       first<OpenRecord>(openRecords, 4),
       can(sites.marks.view) ? call<{ items: SitePoint[] }>('/sites/map') : undefined,
     ]);
   const withoutMains = power?.power?.failed
-    ? await first<Site>(sites, 2, { power: 'failed' })
+    ? await first<Site>(sites, 3, { power: 'failed' })
     : undefined;
   return {
     wall,
