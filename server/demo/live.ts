@@ -13,7 +13,7 @@ import { wearBattery } from './past/anomalies.ts';
 const VISIT_EVERY_MS = 25_000;
 const WEAR_EVERY_MS = 20_000;
 /** A cabinet stands open while someone works in it. */
-const STAY_MS = [40_000, 150_000] as const;
+const STAY_MS = [60_000, 200_000] as const;
 
 /** What goes on while the demo runs: each lock's present fault, and visits that no anomaly rule minds. */
 export class Life {

@@ -80,7 +80,7 @@ export class Mishaps {
     const { change, hours, remedy, ordered } = condition;
     const lastsMs = stage.chance.skewed(...hours) * HOUR_MS;
     const endsAt = Math.min(stage.now + lastsMs, stage.hoursAgo(0.2));
-    if (!door || this.desk.awaitsRepair(door) || endsAt < stage.now + HOUR_MS / 10) return;
+    if (!door || !this.isCalm(door) || endsAt < stage.now + HOUR_MS / 10) return;
     this.troubled.add(door);
     await this.sense(door, change);
     await this.desk.attend([door], { endsAt, remedy, ordered });
@@ -99,9 +99,7 @@ export class Mishaps {
         (!only || door.site.type === only) &&
         Object.keys(door.quirks).length === 0 &&
         !door.site.lockedDown &&
-        !this.troubled.has(door) &&
-        !this.desk.awaitsRepair(door) &&
-        cast.appliance.devices.links.canReach(door.deviceNo),
+        this.isCalm(door),
     );
     return chance.pick(candidates, (door) => (cast.doors.indexOf(door) % 7 === 3 ? 4 : 1));
   }
@@ -113,6 +111,13 @@ export class Mishaps {
     stage.after(4, () => this.visits.shut(door));
     const remedy: [string, string] = ['已现场核查，无损失', 'checked on site, nothing missing'];
     await this.desk.attend([door], { endsAt: stage.now + 1.5 * HOUR_MS, remedy });
+  }
+
+  /** A new alarm of its would reach the desk at once, and be an alarm of its own. */
+  private isCalm(door: Door): boolean {
+    return (
+      !this.troubled.has(door) && !this.desk.awaitsRepair(door) && this.visits.canCommand(door)
+    );
   }
 
   /** Shaking takes a while to count, and to count as over. */
