@@ -25,7 +25,7 @@ async function lacking(api, filtered, values) {
 
 async function expectPast(admin) {
   const longAgo = new Date(Date.now() - 80 * DAY_MS).toISOString();
-  expect(await totalOf(admin, '/open-records')).toBeGreaterThan(1500);
+  expect(await totalOf(admin, '/open-records')).toBeGreaterThan(1000);
   expect(await totalOf(admin, `/open-records?openedAtTo=${longAgo}`)).toBeGreaterThan(50);
   const methods = ['key', 'bluetooth', 'scan', 'remote'];
   expect(await lacking(admin, '/open-records?method', methods)).toEqual([]);
@@ -34,10 +34,10 @@ async function expectPast(admin) {
     { type: 'forced' },
     { type: 'forced' },
   ]);
-  expect(await totalOf(admin, '/alarms?status=lifted')).toBeGreaterThan(200);
+  expect(await totalOf(admin, '/alarms?status=lifted')).toBeGreaterThan(150);
   expect(await lacking(admin, '/alarms?level', Object.keys(LEVELS))).toEqual([]);
   expect(await totalOf(admin, '/work-orders?status=archived')).toBeGreaterThan(60);
-  expect(await totalOf(admin, '/outages')).toBeGreaterThan(80);
+  expect(await totalOf(admin, '/outages')).toBeGreaterThan(50);
   expect(await totalOf(admin, '/energy-days?q=DEMOEQ')).toBeGreaterThanOrEqual(10 * 90);
 
   const findings = await admin.list('/findings?pageSize=100');

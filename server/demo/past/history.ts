@@ -15,7 +15,7 @@ export const HISTORY_MS = DAYS * DAY_MS;
 /** How much busier the last day is than the first. */
 const GROWTH = 0.3;
 /** How many days ago meters and batteries were sampled, and the anomaly rules run. */
-const STOCKTAKES = [DAYS, 16, 11, 6, 1];
+const STOCKTAKES = [DAYS, 18, 13, 8, 3];
 
 export type Story = ReturnType<typeof storyOn>;
 

@@ -7,7 +7,7 @@ import type { DutyDesk } from './duty-desk.ts';
 import type { Stage } from './stage.ts';
 import { hourAtShare, type Visits } from './visits.ts';
 
-const PER_DAY = { conditions: 1.75, incidents: 0.3 };
+const PER_DAY = { conditions: 1.5, incidents: 0.3 };
 
 /** Something around a lock that its sensors raise an alarm for. */
 export interface Condition {

@@ -10,7 +10,7 @@ import { demoText } from '../seed.ts';
 import type { Stage } from './stage.ts';
 import type { Visits } from './visits.ts';
 
-const ROUTINE_PER_WEEKDAY = 1.05;
+const ROUTINE_PER_WEEKDAY = 0.95;
 const SHARES = { late: 0.13, cancelled: 0.06 };
 
 const job = (weight: number, type: string, remark: [string, string], result: [string, string]) => ({

@@ -7,8 +7,8 @@ import type { DutyDesk } from './duty-desk.ts';
 import { FLOOD, MAINS_FAILURE, type Mishaps } from './mishaps.ts';
 import type { Stage } from './stage.ts';
 
-const PER_DAY = 0.8;
-const HOURS = [1.5, 30] as const;
+const PER_DAY = 0.55;
+const HOURS = [2.5, 36] as const;
 const STORM = { daysAgo: 17, hour: 13, districts: ['xiaoshan', 'binjiang', 'shangcheng'] };
 /** An offline alarm waits this long. */
 const NOTICED_AFTER_MIN = 1.1;

@@ -8,8 +8,9 @@ import type { Stage } from './stage.ts';
 
 /** From midnight: how busy each hour of a working day is. */
 const HOURS = [0, 0, 0, 0, 0, 0, 0, 1, 5, 11, 12, 7, 2, 5, 10, 11, 8, 4, 2, 1.2, 0.7, 0, 0, 0];
-/** Visits come in rounds of a few at once, which share a commit. */
-const ROUNDS = { weekday: 6.5, weekend: 2 };
+const VISITS_PER_DAY = { weekday: 16, weekend: 5 };
+/** Visits come in rounds, which share a commit. The last week's are smaller, since its hours are looked at singly. */
+const ROUND_SIZE = { usual: 3.2, lastWeek: 1.2 };
 /** Of the visits on rounds. The rest are made with what the technician carries. */
 const COMMANDED = { scan: 0.08, remote: 0.06 };
 const REASONS = ['inspection', 'inspection', 'patching', 'patching', 'repair', 'construction'];
@@ -27,13 +28,15 @@ export class Visits {
   /** `growth` is how busy this day is against the usual. */
   planDay(midnight: number, growth: number) {
     const { stage } = this;
-    const count = stage.chance.count(ROUNDS[isWeekend(midnight) ? 'weekend' : 'weekday'], 0.12);
+    const visits = growth * VISITS_PER_DAY[isWeekend(midnight) ? 'weekend' : 'weekday'];
+    const size = ROUND_SIZE[midnight > stage.hoursAgo(7 * 24) ? 'lastWeek' : 'usual'];
+    const count = stage.chance.count(visits / size, 0.08);
     // One in each equal share of the day's work, so that no morning is left empty by chance.
     this.rounds = Array.from({ length: count }, (_, place) => {
       return midnight + hourAtShare((place + stage.chance.next()) / count) * HOUR_MS;
     });
     for (const at of this.rounds)
-      for (let left = stage.chance.count(3.5 * growth, 0.4); left > 0; left--)
+      for (let left = stage.chance.count(size, 0.3); left > 0; left--)
         stage.planAhead(at, () => this.onRounds());
   }
 
