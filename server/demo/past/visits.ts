@@ -45,8 +45,9 @@ export class Visits {
     const { crew, operator } = this.stage.cast;
     if (!isShut(door)) return;
     const isCommand = method === 'scan' || method === 'remote';
-    if (method !== 'remote') crew.arrive(technician, door);
-    if (isCommand && this.canCommand(door))
+    const isSent = isCommand && this.canCommand(door);
+    if (!isSent || method === 'scan') crew.arrive(technician, door);
+    if (isSent)
       return this.command(door, method === 'scan' ? technician.acting : operator, method, stayMin);
     if (door.quirks.passive) return this.carry(door, technician);
     this.present(
