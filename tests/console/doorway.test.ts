@@ -126,7 +126,7 @@ test('an administrator sets mail up and tests it, and a forgotten password is re
   await page.button('Change password').click();
   await page.getByRole('link', { name: 'Sign in' }).click();
   await page.submitSignIn(username, 'remembered');
-  await page.waitForURL('/real_time_status');
+  await page.waitForURL('/dashboard');
 
   await page.goto(link);
   await page.see(/^This link has expired or has already been used/);
@@ -152,7 +152,7 @@ test('a role that requires two-step sign-in has it set up from a QR code, then a
     await page.submitSignIn(username, USER_PASSWORD);
     await page.input('Authenticator code', page).fill(code);
     await page.keyboard.press('Enter');
-    await page.waitForURL('/real_time_status');
+    await page.waitForURL('/dashboard');
   }
 });
 
@@ -163,7 +163,7 @@ test('only a remembered sign-in outlasts the browser, and the password is never 
     await first.goto('/login');
     await first.getByLabel('Keep me signed in for 30 days').setChecked(remember);
     await first.submitSignIn();
-    await first.waitForURL('/real_time_status');
+    await first.waitForURL('/dashboard');
     const tab = await first.context().newPage();
     await tab.goto('/site_administration');
     await tab.getByText('No sites yet').waitFor();
@@ -197,5 +197,5 @@ test('a browser that has signed in before gets in while its address is throttled
   for (let made = 0; made < 5; made++) await guess();
   expect(await guess()).toBe('429 throttled');
   await page.submitSignIn();
-  await page.waitForURL('/real_time_status');
+  await page.waitForURL('/dashboard');
 });

@@ -33,8 +33,8 @@ test('tabs keep each screen’s filters, and close singly, all but one, or all',
   await expectTabs('Sites');
   for (let round = 0; round < 2; round++) {
     await option('Close all');
-    await page.waitForURL('/real_time_status');
-    await expectTabs('Real-time status');
+    await page.waitForURL('/dashboard');
+    await expectTabs('Dashboard');
   }
 });
 

@@ -142,6 +142,10 @@ test('menus are edited in their tree, and the navigation, titles and guard follo
   await admin.patch('/menus/menu-Limit_set', { visible: false, nameEn: 'Regions' });
   await operator.getByRole('heading', { name: 'Regions' }).waitFor();
   expect(await navigationOf(operator)).toEqual([
+    'Dashboard',
+    'Monitoring center',
+    'Statistics center',
+    'Anomaly center',
     'Real-time status',
     'Site map',
     'Open records',

@@ -30,7 +30,7 @@ test('a link cannot send someone to another site after sign-in', async () => {
   const { page } = await setUp();
   await page.goto('/auth-redirect?redirect=//127.0.0.1:1/');
   await page.submitSignIn();
-  await page.waitForURL('/real_time_status');
+  await page.waitForURL('/dashboard');
   await page.goto('/auth-redirect?redirect=/records_query');
   await page.waitForURL('/records_query');
 });
@@ -249,7 +249,11 @@ test.each([
       const address = screen === 'View_details' ? `/${screen}?id=${site.id}` : `/${screen}`;
       await page.evaluate((path) => history.pushState(null, '', path), address);
       await page.getByRole('heading', { level: 1, name: title[language] }).waitFor();
-      await page.locator('tbody tr, article, .settings, .pin-holder, .tile').first().waitFor();
+      await page
+        .locator('tbody tr, article, .settings, .pin-holder, .tile, .plot canvas')
+        .first()
+        .waitFor();
+      await expect.poll(() => page.locator('.mantine-Skeleton-root').count()).toBe(0);
       await check(screen);
     }
     await page.goto(`/Electronic_lock_management?open=${lock.id}`);

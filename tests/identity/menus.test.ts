@@ -34,6 +34,7 @@ test('the shipped roles have what their names say', async () => {
   const actions = (role) => rights[role].marks.filter((mark) => !mark.endsWith(':view'));
   expect(Object.keys(rights).slice(1).map(actions)).toEqual([
     [
+      'findings:check',
       'locks:unlock',
       'locks:approve',
       'doors:open',

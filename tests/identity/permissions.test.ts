@@ -100,7 +100,7 @@ function stateReader(folder) {
       insert into writes values ('${table}', 1) on conflict do update set count = count + 1; end`);
   for (const table of tables.filter((name) => !/^(journal|operations|sqlite_)/.test(name)))
     for (const write of ['insert', 'update', 'delete']) watch(table, write);
-  watch('journal', 'insert', "new.type not in ('refused', 'rows.exported')");
+  watch('journal', 'insert', "new.type not in ('refused', 'rows.exported', 'statistics.exported')");
   const counts = db.prepare('select name, count from writes').raw();
   return () => Object.fromEntries(counts.all());
 }

@@ -17,7 +17,8 @@ async function badLine(port, seen) {
     ]) {
       from.on('close', () => to.destroy());
       from.on('data', (bytes) => {
-        const count = bytes.length > CHUNK_SIZED && ++seen.chunks;
+        // While the fleet connects, statuses that come together can be as long as a chunk.
+        const count = seen.isConnected && bytes.length > CHUNK_SIZED && ++seen.chunks;
         if (count && count % 17 === 0) {
           seen.cuts++;
           return from.destroy();
@@ -39,7 +40,7 @@ test('200 devices meet cuts, corrupt chunks, a bad image and a restart of the ap
 }, async () => {
   const box = await startFirmware();
   const { admin, addImage, passUntil, roll } = box;
-  const seen = { chunks: 0, cuts: 0, damaged: 0 };
+  const seen = { chunks: 0, cuts: 0, damaged: 0, isConnected: false };
   const port = await badLine(box.appliance.mqttPort, seen);
   const dialPort = await badLine(box.appliance.fsuPort, seen);
   const [locks, gateways, controllers] = [[], [], []];
@@ -52,6 +53,7 @@ test('200 devices meet cuts, corrupt chunks, a bad image and a restart of the ap
   while (controllers.length < 10) controllers.push(await box.addController({ way: { dialPort } }));
   const devices = [...locks, ...gateways, ...controllers];
   expect(devices).toHaveLength(200);
+  seen.isConnected = true;
   const away = locks.slice(20, 22);
   for (const { device } of away) device.disconnect();
 
