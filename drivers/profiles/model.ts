@@ -70,5 +70,7 @@ export interface Model<Protocol extends string = string, Located extends Point =
 /** The id of the declared point that a reading belongs to: `cellVoltage` for `cellVoltage.3`. */
 export const declaredId = (point: string) => point.split('.', 1)[0] ?? point;
 
-export const pointOf = <Located extends Point>(model: { points: Located[] }, point: string) =>
-  model.points.find(({ id }) => id === declaredId(point));
+export const pointOf = <Located extends Point>(model: { points: Located[] }, point: string) => {
+  const wanted = declaredId(point);
+  return model.points.find(({ id }) => id === wanted);
+};

@@ -3,6 +3,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchAlarms } from './alarms.ts';
 import { benchDecision } from './decision.ts';
+import { benchDemo } from './demo.ts';
 import { benchEquipment } from './equipment.ts';
 import { benchExport } from './export.ts';
 import { benchFirmware } from './firmware.ts';
@@ -53,6 +54,7 @@ const BENCHES: Record<string, (data: string) => Promise<void>> = {
   video: benchVideo,
   firmware: benchFirmware,
   insights: benchInsights,
+  demo: benchDemo,
 };
 
 const root = mkdtempSync(join(tmpdir(), 'sitewarden-bench-'));

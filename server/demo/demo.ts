@@ -19,7 +19,7 @@ import { startNotifications } from './notifications.ts';
 import { seedOtherLocks, startOtherLocks } from './other-locks.ts';
 import { seedParameters, seedPresets } from './parameters.ts';
 import { liveHistory } from './past/history.ts';
-import { demoSignIns, givePassword, seedPeople } from './people.ts';
+import { demoSignIns, givePassword, seedFavourites, seedPeople } from './people.ts';
 import { seedEstate } from './seed.ts';
 import { seedUpdates } from './updates.ts';
 
@@ -51,7 +51,7 @@ async function start(appliance: Appliance, host: string, clock: ReplayClock) {
   if (estate) await seedOtherLocks(appliance, estate);
   const passwordHash = await hashing;
   const people = estate && (await seedPeople(appliance, estate, passwordHash));
-  if (!people) await givePassword(appliance, passwordHash);
+  await (people ? seedFavourites(appliance) : givePassword(appliance, passwordHash));
   const supervisor = await actAs(appliance, host, 'supervisor');
   const keyIds =
     estate && people && supervisor && (await seedAccess(supervisor, estate, people, Date.now()));

@@ -8,9 +8,10 @@ import { isDaytime, MINUTE_MS } from './calendar.ts';
 import { Chance } from './chance.ts';
 import type { Crew, Technician } from './crew.ts';
 import { busynessOf, type Door, isOnRounds, isShut } from './doors.ts';
+import { everLessOften } from './pace.ts';
 import { wearBattery } from './past/anomalies.ts';
 
-const VISIT_EVERY_MS = 25_000;
+const VISIT_EVERY_MS = [20_000, 15 * MINUTE_MS] as const;
 const WEAR_EVERY_MS = 20_000;
 /** A cabinet stands open while someone works in it. */
 const STAY_MS = [60_000, 200_000] as const;
@@ -49,7 +50,7 @@ export class Life {
     fleet.liven((lock) => (this.worksAt.delete(lock) ? chance.between(...STAY_MS) : undefined));
     this.activities.push(
       every(clock, WEAR_EVERY_MS, wear),
-      every(clock, VISIT_EVERY_MS, () => this.visit().catch(report)),
+      everLessOften(clock, VISIT_EVERY_MS, () => this.visit().catch(report)),
     );
   }
 

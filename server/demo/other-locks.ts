@@ -1,4 +1,4 @@
-import { type Cancel, every } from '../../drivers/clock.ts';
+import type { Cancel } from '../../drivers/clock.ts';
 import type { EmulatedDevice, Line } from '../../simulator/dialects/device.ts';
 import { EmulatedGenericLock, genericAddress } from '../../simulator/dialects/generic.ts';
 import { EmulatedNuki } from '../../simulator/dialects/nuki.ts';
@@ -6,6 +6,7 @@ import { EmulatedBridge } from '../../simulator/dialects/zigbee2mqtt.ts';
 import type { Appliance } from '../appliance.ts';
 import { reissueSecrets } from '../devices/secrets.ts';
 import { APPLIANCE } from '../identity/rights.ts';
+import { everLessOften } from './pace.ts';
 import { creatorFor, type Estate } from './seed.ts';
 
 /** Its keypad is in use day and night. */
@@ -13,7 +14,7 @@ export const KEYPAD_SITE = 'Cangqian';
 const NUKI_ID = '0DE30001';
 const ZIGBEE_NAME = 'generator-room';
 const GENERIC_ROOT = 'demo/yard-gate';
-const KEYPAD_EVERY_MS = 90_000;
+const KEYPAD_EVERY_MS = [5 * 60_000, 4 * 3_600_000] as const;
 const VISIT_MS = { reach: 1500, stay: 7000 };
 
 const LOCKS = {
@@ -50,7 +51,7 @@ export async function startOtherLocks({ core, devices, mqttPort: port }: Applian
     if (line.deviceNo === 'DEMOZIGB1')
       return new EmulatedBridge(line, 'zigbee2mqtt', [ZIGBEE_NAME], clock);
     const nuki = new EmulatedNuki(line, NUKI_ID, clock);
-    activities.add(every(clock, KEYPAD_EVERY_MS, () => nuki.openBy('keypad')));
+    activities.add(everLessOften(clock, KEYPAD_EVERY_MS, () => nuki.openBy('keypad')));
     return nuki;
   };
 

@@ -149,3 +149,19 @@ export async function demoSignIns({ core }: Appliance, password: string) {
     .filter(([username]) => usable.some((account) => account.username === username))
     .map(([username, about]) => ({ username, password, about }));
 }
+
+/** Everyone has starred the sites that matter most, and sees those of them that are in their scope. */
+export function seedFavourites({ core }: Appliance) {
+  return core.writes.run(({ db }) =>
+    db
+      .insertInto('favourite_sites')
+      .columns(['accountId', 'siteId'])
+      .expression(
+        db
+          .selectFrom(['accounts', 'sites'])
+          .select(['accounts.id as accountId', 'sites.id as siteId'])
+          .where('sites.priority', '!=', 'normal'),
+      )
+      .execute(),
+  );
+}

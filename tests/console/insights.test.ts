@@ -9,7 +9,7 @@ const openConsole = useConsole();
 
 /** Two sites, of which the first is a customer's, with openings in May and June. */
 async function setUp(options = {}) {
-  const box = await startInsights('2030-06-10T12:00:00Z', 'Asia/Shanghai');
+  const box = await startInsights('2030-05-20T12:00:00Z', 'Asia/Shanghai');
   const { admin, clock } = box;
   const customer = await admin.post('/customers', { name: '甲方 Tenant' });
   const sites = [
@@ -18,6 +18,7 @@ async function setUp(options = {}) {
   ];
   await box.entitle(sites);
   const [ours, other] = [await box.addDoor(sites[0].id), await box.addDoor(sites[1].id)];
+  box.goTo('2030-06-10T12:00:00Z');
   for (const days of [20, 20, 12, 0]) await ours.open({ ts: clock.now() - days * DAY - 2 * HOUR });
   await other.open({ method: 'exit' });
   for (const door of [ours, other]) await door.event('alarm', { alarm: 'tilt', active: true });

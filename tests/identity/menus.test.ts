@@ -73,10 +73,13 @@ test('the shipped roles have what their names say', async () => {
   expect(['administrator', 'auditor'].map(closedTo)).toEqual([[], ['configuration_files']]);
   expect(rights.customer.routes).toEqual([
     'alarm_record',
+    'dashboard',
     'real_time_status',
     'site_administration',
     'base_station',
     'records_query',
+    'two_data_statistics',
+    'Off_linere_cording',
     'Collection_management',
     'View_details',
     ...ALWAYS,

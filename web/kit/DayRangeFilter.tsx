@@ -49,6 +49,7 @@ export default function DayRangeFilter({ label, from, to, onChange }: Props) {
     // The picker also empties itself when it is closed on half a range, which is no wish to clear.
     else if (!halfChosen) onChange(null, null);
   };
+  const [first, last] = halfChosen ?? [dayOf(from), dayOf(to, -1)];
   return (
     <DatePickerInput
       type="range"
@@ -69,10 +70,10 @@ export default function DayRangeFilter({ label, from, to, onChange }: Props) {
       getDayAriaLabel={(day) => dayjs(day).format(formats.day)}
       ariaLabels={{ previousMonth: t('days.previousMonth'), nextMonth: t('days.nextMonth') }}
       valueFormat={DAY}
-      aria-label={label}
+      aria-label={first ? `${label} ${first} – ${last ?? ''}` : label}
       placeholder={label}
       leftSection={<IconCalendar size={15} />}
-      value={halfChosen ?? [dayOf(from), dayOf(to, -1)]}
+      value={[first, last]}
       onChange={choose}
     />
   );
