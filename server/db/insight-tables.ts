@@ -11,8 +11,10 @@ export interface InsightTables {
     layout: string;
     /** Set while it is being made, when it has no content. */
     claim: string | null;
-    keys: Uint8Array | null;
-    amounts: Uint8Array | null;
+    /** The same sums three ways: each cell of the whole estate, each measure of each site, and each cell of each site. */
+    byCell: Uint8Array | null;
+    bySite: Uint8Array | null;
+    detail: Uint8Array | null;
   };
   /** The small number by which rollups know a site. */
   site_slots: { siteId: string; slot: number };

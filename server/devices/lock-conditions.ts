@@ -47,8 +47,8 @@ export const ioStateOf = (deviceId: string, held: string) => sql`(select case
 
 /** For a row of `sites`: the worst that is true of any of its locks in service, or an alarm of its equipment. */
 export const siteHealth = sql`(select case
-    when exists (select 1 from controllers join controller_states on "controllerId" = controllers.id
-      where controllers."siteId" = sites.id and controller_states.online = 1 and alarming = 1) then 'abnormal'
+    when sites.id in (select (select "siteId" from controllers where id = "controllerId")
+      from controller_states where online = 1 and alarming = 1) then 'abnormal'
     when count(*) = 0 then 'idle'
     when max(${abnormal}) = 1 then 'abnormal'
     when count(case when ${presence} = 'offline' then 1 end) > 0 then 'offline'

@@ -90,7 +90,7 @@ test('a customer’s dashboard and monthly report have their own sites alone', a
     encoding: 'utf8',
   });
   expect(words).toMatch(/2030\s*年\s*5\s*月[\s\S]*甲方 Tenant\s+2030-05-01 至 2030-05-31/);
-  expect(words).toMatch(/朝阳机房 +- +3 +0 +-/);
+  expect(words).toMatch(/朝阳机房 +100% +3 +0 +-/);
   expect(words).not.toContain('Harbour');
 });
 
@@ -103,8 +103,10 @@ test('the anomaly center turns pending alarms into orders together, and has a fi
   await expectRows(2);
   await page.locator('thead input[type=checkbox]').click();
   await page.button('Transfer to work order').click();
+  await page.input('Estimated end').fill('2030-06-11T12:00');
   await page.button('Transfer to work order', page.dialog()).click();
-  await page.button('Close', page.dialog()).last().click();
+  await page.dialog().getByRole('link').first().waitFor();
+  await page.keyboard.press('Escape');
   expect((await admin.read('/work-orders')).total).toBe(2);
   await page.goBack();
   await shows('Transferred to work order', '2');

@@ -6,7 +6,19 @@ export async function up(db: Schema) {
   await measurements(db);
   await findings(db);
   await index(db, 'alarms', 'firstRaisedAt').execute();
-  await index(db, 'outages', 'endedAt').execute();
+  await index(db, 'outages', 'endedAt', 'startedAt').execute();
+  await index(db, 'controller_states', 'alarming').where('alarming', '=', sql.lit(1)).execute();
+  // All that a site's health needs of its locks, whose rows are wide.
+  await index(
+    db,
+    'locks',
+    'siteId',
+    'status',
+    'installState',
+    'passive',
+    'deletedAt',
+    'id',
+  ).execute();
   await index(db, 'sign_ins', 'leftAt').where('leftAt', 'is', null).execute();
 }
 
@@ -16,7 +28,8 @@ async function rollups(db: Schema) {
     ...alike('bigint', 'required', 'startsAt until'),
     layout: ['text', 'required'],
     claim: ['text', 'optional'],
-    ...alike('bytea', 'optional', 'keys amounts'),
+    // The largest last, so that it is not read on the way to the others.
+    ...alike('bytea', 'optional', 'byCell bySite detail'),
   })
     .addPrimaryKeyConstraint('rollups_key', ['series', 'startsAt'] as never[])
     .execute();

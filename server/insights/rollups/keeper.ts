@@ -8,7 +8,7 @@ import { inParts } from '../../system/pacing.ts';
 import { Waker } from '../../system/waker.ts';
 import { zoneNamed } from '../../system/zone.ts';
 import { clustersOf, DAY_MS, type DaySpan, dateAt, daysBetween, HOUR_MS } from '../days.ts';
-import { keyOf, pack } from './packing.ts';
+import { DaySums } from './packing.ts';
 import type { Series } from './series.ts';
 
 /** Lets a burst of late events finish before their days are summed again. */
@@ -117,7 +117,7 @@ export class RollupKeeper {
     const { writes, clock, rightOfWay } = this.core;
     const { section } = series.grid;
     const claim = newId();
-    const blank = { series: section, layout, claim, keys: null, amounts: null };
+    const blank = { series: section, layout, claim, byCell: null, bySite: null, detail: null };
     await writes.run(({ db }) =>
       db
         .insertInto('rollups')
@@ -129,16 +129,13 @@ export class RollupKeeper {
         )
         .execute(),
     );
-    const contents = new Map<number, ReturnType<typeof pack>>();
+    const contents = new Map<number, ReturnType<DaySums['pack']>>();
     for (const { from, to } of days) {
-      const sums = new Map<number, number>();
+      const sums = new DaySums(series.grid.measures.length);
       const reading = { from, to, now: Math.max(to, clock.now()), only: ALWAYS };
-      await series.read(this.core, reading, (slot, cell, amount) => {
-        const key = keyOf(slot, cell);
-        if (amount > 0) sums.set(key, (sums.get(key) ?? 0) + amount);
-      });
+      await series.read(this.core, reading, (slot, cell, amount) => sums.add(slot, cell, amount));
       await rightOfWay.give();
-      contents.set(from, pack(sums));
+      contents.set(from, sums.pack());
     }
     await writes.run(async ({ db }) => {
       for (const [startsAt, content] of contents) {

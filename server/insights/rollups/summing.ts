@@ -1,105 +1,112 @@
 import type { Core } from '../../core.ts';
 import { ALWAYS, type Condition } from '../../db/expressions.ts';
 import { breather, inParts } from '../../system/pacing.ts';
-import { type Zone, zoneNamed } from '../../system/zone.ts';
+import { zoneNamed } from '../../system/zone.ts';
 import { DAY_MS, type DaySpan, HOUR_MS } from '../days.ts';
 import { layoutOf } from './keeper.ts';
 import { narrowed, unpack } from './packing.ts';
 import type { Series } from './series.ts';
 import { Tally } from './tally.ts';
 
-const DAYS_PER_QUERY = 16;
-
-/** All of such a site's rows count. Of one that is only named, those count that meet `beyond`. */
-export const [COUNTED, NAMED] = [1, 2];
+const DAYS_PER_QUERY = 32;
 
 /** The sites that a question is about. */
 export interface Population {
-  /** By slot. */
-  standing: Uint8Array;
+  /** By slot: true where every row counts, and false where only those do that meet `beyond`. */
+  counted: (boolean | undefined)[];
   beyond: Condition | undefined;
 }
 
-/** The rollups that stand for these days, by their start. */
-async function rollupsOf({ reads }: Core, series: Series, timeZone: string, days: DaySpan[]) {
-  const rows = await reads
-    .selectFrom('rollups')
-    .select(['startsAt', 'until', 'keys', 'amounts'])
-    .$narrowType<{ keys: Uint8Array; amounts: Uint8Array }>()
-    .where('series', '=', series.grid.section)
-    .where('startsAt', '>=', days[0]?.from ?? 0)
-    .where('startsAt', '<=', days.at(-1)?.from ?? 0)
-    .where('layout', '=', layoutOf(series, timeZone))
-    .where('claim', 'is', null)
-    .execute();
-  return new Map(
-    rows.map(({ startsAt, until, keys, amounts }) => [
-      startsAt,
-      { until, packed: unpack(keys, amounts) },
-    ]),
-  );
+interface Options {
+  now: number;
+  timeZone: string;
+  /** Without it, the tally's `byCell` means nothing. */
+  needsCells: boolean;
 }
 
-type Rollup = Awaited<ReturnType<typeof rollupsOf>> extends Map<number, infer One> ? One : never;
+function standing({ reads }: Core, series: Series, layout: string, first: number, last: number) {
+  return reads
+    .selectFrom('rollups')
+    .select(['startsAt', 'until'])
+    .where('series', '=', series.grid.section)
+    .where('startsAt', '>=', first)
+    .where('startsAt', '<=', last)
+    .where('layout', '=', layout)
+    .where('claim', 'is', null);
+}
 
-/** As much of a day's rollup as lies before `to`, where that can be told. */
-function usablePart(
-  { grid, hourly }: Series,
-  rollup: Rollup | undefined,
-  { from, to }: DaySpan,
-  zone: Zone,
-) {
-  if (!rollup || rollup.until <= to) return rollup;
+/** The whole hours of a day that is cut short, from the rollup of all of it. */
+async function firstHours(core: Core, series: Series, timeZone: string, { from, to }: DaySpan) {
+  const { grid, hourly } = series;
+  const zone = zoneNamed(timeZone);
+  if (hourly === undefined) return undefined;
+  const rollup = await standing(core, series, layoutOf(series, timeZone), from, from)
+    .select('detail')
+    .executeTakeFirst();
   const offset = zone.offsetAt(from);
   // When the clocks go back, an hour comes twice.
-  if (hourly === undefined || offset !== zone.offsetAt(rollup.until - 1)) return undefined;
+  if (!rollup?.detail || rollup.until < to || offset !== zone.offsetAt(rollup.until - 1))
+    return undefined;
   const until = to - ((to + offset) % HOUR_MS);
   const hours = ((until + offset) % DAY_MS) / HOUR_MS;
   const isKept = Array.from(
     { length: grid.size },
     (_, cell) => grid.memberOf(cell, hourly) < hours,
   );
-  return { until, packed: narrowed(rollup.packed, isKept) };
+  return { until, detail: narrowed(unpack(rollup.detail), isKept) };
 }
 
 /** Adds up days, from their rollups where those stand and from the raw rows elsewhere. */
 export async function sumDays(
   core: Core,
   series: Series,
-  { standing, beyond }: Population,
+  { counted, beyond }: Population,
   days: DaySpan[],
-  { now, timeZone }: { now: number; timeZone: string },
+  { now, timeZone, needsCells }: Options,
 ): Promise<Tally> {
   const { reads } = core;
-  const tally = new Tally(series, standing.length, days.length);
+  const tally = new Tally(series, Array.from(counted, Boolean), days.length);
+  const needsDetail = needsCells && !counted.slice(1).every(Boolean);
   const earliest = (await reads.executeQuery(series.earliest(reads))).rows[0]?.at ?? Infinity;
+  const layout = layoutOf(series, timeZone);
   const breathe = breather();
-  const readRaw = (place: number, from: number, to: number) =>
-    series.read(core, { from, to, now, only: ALWAYS }, (slot, cell, amount) => {
-      if (standing[slot] === COUNTED) tally.add(place, slot, cell, amount);
-    });
-
-  // The last day first, so that its raw rows are read on another thread while the rest is added up.
-  const lived = [...days.entries()].filter(([, { to }]) => to > earliest);
   let reading: Promise<void> | undefined;
-  for (const part of inParts(lived, DAYS_PER_QUERY).reverse()) {
-    const rollups = await rollupsOf(
+  /** One day at a time, on another thread, while the rollups of the days before are added up. */
+  const readRaw = async (place: number, from: number, to: number) => {
+    await reading;
+    reading = series.read(core, { from, to, now, only: ALWAYS }, (slot, cell, amount) => {
+      if (counted[slot]) tally.add(place, slot, cell, amount);
+    });
+    // Its failure is met where it is awaited.
+    reading.catch(() => {});
+  };
+
+  const lived = [...days.entries()].filter(([, { to }]) => to > earliest).reverse();
+  for (const part of inParts(lived, DAYS_PER_QUERY)) {
+    const rollups = await standing(
       core,
       series,
-      timeZone,
-      part.map(([, day]) => day),
-    );
-    for (const [place, day] of part.reverse()) {
-      const rollup = usablePart(series, rollups.get(day.from), day, zoneNamed(timeZone));
-      if (rollup) tally.addPacked(place, rollup.packed, standing);
-      const rest = rollup?.until ?? day.from;
-      if (rest < day.to) {
-        await reading;
-        reading = readRaw(place, rest, day.to);
-        // Its failure is met where it is awaited.
-        reading.catch(() => {});
+      layout,
+      part.at(-1)?.[1].from ?? 0,
+      part[0]?.[1].from ?? 0,
+    )
+      .$if(needsDetail, (query) => query.select('detail'))
+      .$if(!needsDetail, (query) => query.select(['bySite', 'byCell']))
+      .execute();
+    for (const [place, day] of part) {
+      const rollup = rollups.find(({ startsAt }) => startsAt === day.from);
+      let rest = day.from;
+      if (rollup && rollup.until <= day.to) {
+        const { detail, bySite, byCell } = rollup;
+        if (detail) tally.addDetail(place, unpack(detail));
+        else if (bySite && byCell) tally.addTotals(place, unpack(bySite), unpack(byCell));
+        rest = rollup.until;
+      } else if (rollup) {
+        const hours = await firstHours(core, series, timeZone, day);
+        if (hours) tally.addDetail(place, hours.detail);
+        rest = hours?.until ?? rest;
       }
-      await breathe();
+      await (rest < day.to ? readRaw(place, rest, day.to) : breathe());
     }
   }
   await reading;
@@ -107,7 +114,7 @@ export async function sumDays(
   if (beyond) {
     const whole = { from: days[0]?.from ?? 0, to: days.at(-1)?.to ?? 0, now, only: beyond };
     await series.read(core, whole, (slot, cell, amount, at) => {
-      if (standing[slot] === NAMED)
+      if (counted[slot] === false)
         tally.add(
           days.findLastIndex(({ from }) => from <= at),
           slot,

@@ -2,8 +2,10 @@ import type { Packed } from './packing.ts';
 import { CELL_BITS, type Series } from './series.ts';
 
 const CELL_MASK = 2 ** CELL_BITS - 1;
+/** How many entries are passed over at once, among sites that do not count. */
+const STRIDE = 12;
 
-/** The sums of some days. `bySite` and `byDay` have one place for each measure of each. */
+/** The sums of some days at some sites. `bySite` and `byDay` have one place for each measure of each. */
 export class Tally {
   readonly byCell: Float64Array;
   readonly bySite: Float64Array;
@@ -11,14 +13,21 @@ export class Tally {
   private readonly width: number;
   private readonly measureOf: Uint8Array;
   private readonly ofOneDay: Float64Array;
+  /** By slot: the first from there on that counts. */
+  private readonly nextCounted: Uint32Array;
 
-  constructor({ grid }: Series, slotCount: number, dayCount: number) {
+  constructor({ grid }: Series, counted: boolean[], dayCount: number) {
     this.width = grid.measures.length;
     this.byCell = new Float64Array(grid.size);
     this.ofOneDay = new Float64Array(grid.size);
-    this.bySite = new Float64Array(slotCount * this.width);
+    this.bySite = new Float64Array(counted.length * this.width);
     this.byDay = new Float64Array(dayCount * this.width);
     this.measureOf = new Uint8Array(grid.size).map((_, cell) => cell % this.width);
+    this.nextCounted = new Uint32Array(counted.length);
+    for (let slot = counted.length - 1, next = counted.length; slot >= 0; slot--) {
+      if (counted[slot]) next = slot;
+      this.nextCounted[slot] = next;
+    }
   }
 
   add(day: number, slot: number, cell: number, amount: number) {
@@ -28,23 +37,38 @@ export class Tally {
     (this.byDay[day * this.width + measure] as number) += amount;
   }
 
-  /** Only the slots that have a 1 in `counted`. A year of a large estate goes round this loop millions of times. */
-  addPacked(day: number, { keys, amounts }: Packed, counted: Uint8Array) {
-    const { ofOneDay, bySite, measureOf, width } = this;
-    for (let place = 0; place < keys.length; place++) {
+  addDetail(day: number, detail: Packed) {
+    this.addCounted(day, detail);
+    for (let cell = 0; cell < this.ofOneDay.length; cell++)
+      (this.byCell[cell] as number) += this.ofOneDay[cell] as number;
+  }
+
+  /** A fraction of the work, but `byCell` is then right only if every site counts. */
+  addTotals(day: number, bySite: Packed, { keys, amounts }: Packed) {
+    this.addCounted(day, bySite);
+    for (let place = 0; place < keys.length; place++)
+      (this.byCell[keys[place] as number] as number) += amounts[place] as number;
+  }
+
+  /** A year of a large estate goes round this loop millions of times. */
+  private addCounted(day: number, { keys, amounts }: Packed) {
+    const { ofOneDay, bySite, measureOf, width, nextCounted } = this;
+    ofOneDay.fill(0);
+    const { length } = keys;
+    for (let place = 0; place < length; place++) {
       const key = keys[place] as number;
       const slot = key >>> CELL_BITS;
-      if (counted[slot] !== 1) continue;
-      const cell = key & CELL_MASK;
-      const amount = amounts[place] as number;
-      (ofOneDay[cell] as number) += amount;
-      (bySite[slot * width + (measureOf[cell] as number)] as number) += amount;
+      const next = nextCounted[slot] as number;
+      if (next === slot) {
+        const cell = key & CELL_MASK;
+        const amount = amounts[place] as number;
+        (ofOneDay[cell] as number) += amount;
+        (bySite[slot * width + (measureOf[cell] as number)] as number) += amount;
+      } else
+        while (place + STRIDE < length && (keys[place + STRIDE] as number) >>> CELL_BITS < next)
+          place += STRIDE;
     }
-    for (let cell = 0; cell < ofOneDay.length; cell++) {
-      const amount = ofOneDay[cell] as number;
-      (this.byCell[cell] as number) += amount;
-      (this.byDay[day * width + (measureOf[cell] as number)] as number) += amount;
-    }
-    ofOneDay.fill(0);
+    for (let cell = 0; cell < ofOneDay.length; cell++)
+      (this.byDay[day * width + (measureOf[cell] as number)] as number) += ofOneDay[cell] as number;
   }
 }

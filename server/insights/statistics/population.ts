@@ -5,7 +5,7 @@ import { ALWAYS, allOf, flagOf } from '../../db/expressions.ts';
 import { isSiteInScope, type Scope } from '../../identity/scope.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
 import type { Series } from '../rollups/series.ts';
-import { COUNTED, NAMED, type Population } from '../rollups/summing.ts';
+import type { Population } from '../rollups/summing.ts';
 
 export type SlotsByDistrict = Map<string | null, number[]>;
 
@@ -39,12 +39,12 @@ export async function populationOf(
     .selectFrom('site_slots')
     .select((eb) => eb.fn.max('slot').as('slot'))
     .executeTakeFirst();
-  const standing = new Uint8Array((last?.slot ?? 0) + 1);
+  const counted = Array<boolean | undefined>((last?.slot ?? 0) + 1).fill(undefined);
   const sites: SlotsByDistrict = new Map();
   for (const group of groups) {
     const slots = group.slots.split(',').map(Number);
-    for (const slot of slots) standing[slot] = group.inScope ? COUNTED : NAMED;
+    for (const slot of slots) counted[slot] = group.inScope === 1;
     sites.set(group.districtId, slots.concat(sites.get(group.districtId) ?? []));
   }
-  return { sites, standing, beyond };
+  return { sites, counted, beyond };
 }

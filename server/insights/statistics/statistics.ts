@@ -40,8 +40,10 @@ export async function statisticsOf(
 
   const population = await populationOf(core, series, scope, filter);
   const [tally, before] = await Promise.all([
-    sumDays(core, series, population, days, moment),
-    question.compare ? sumDays(core, series, population, earlier, moment) : null,
+    sumDays(core, series, population, days, { ...moment, needsCells: true }),
+    question.compare
+      ? sumDays(core, series, population, earlier, { ...moment, needsCells: false })
+      : null,
   ]);
   return {
     ...{ section, timeZone, asOf: isoTime(now), filter },
@@ -73,7 +75,9 @@ function sumsOf(
     period: { firstDay, lastDay, from: isoTime(from), to: isoTime(to), hours },
     total: amountsAt(grid, total, 0),
     days: days.map((span, place) => ({
-      ...{ day: span.day, from: isoTime(span.from), to: isoTime(span.to) },
+      day: span.day,
+      from: isoTime(span.from),
+      to: isoTime(span.to),
       ...amountsAt(grid, byDay, place),
     })),
   };
