@@ -101,7 +101,7 @@ test('an opening with no order is found where one is expected, once for each per
     await door.open();
   }
   expect(await box.found()).toEqual([
-    'no-order open: Opened 2 times on 2030-06-03, 09:20–10:00. No work order or approved visit covered the site then.',
+    'no-order open: Opened 2 times on 2030-06-03, 09:20–10:00 site time. No work order or approved visit covered the site then.',
   ]);
   const [{ recordId, keyNo, siteName }] = await box.findings();
   expect([keyNo, siteName, (await admin.read(`/open-records/${recordId}`)).openedAt]).toEqual([
@@ -130,7 +130,7 @@ test('an opening at an unusual hour is judged by its site’s clock and its own 
   // It waits through a restart, since it was noted with its record.
   await box.restart();
   expect(await box.found()).toEqual([
-    'unusual-hour open: Opened on 2030-06-03 at 22:00, with no work order. The usual hours are Mon-Sun 06:00-22:00.',
+    'unusual-hour open: Opened on 2030-06-03 at 22:00 site time, with no work order. The usual hours are Mon-Sun 06:00-22:00.',
   ]);
 });
 

@@ -22,11 +22,8 @@ export function formatFigure(
 }
 
 /** A date as YYYY-MM-DD is shown as it is, whatever the browser's zone. */
-export const formatDay = (
-  day: string,
-  language: Language,
-  options: Intl.DateTimeFormatOptions = { month: 'short', day: 'numeric' },
-) => new Date(day).toLocaleDateString(language, { ...options, timeZone: 'UTC' });
+export const formatDay = (day: string, language: Language, options: Intl.DateTimeFormatOptions) =>
+  new Date(day).toLocaleDateString(language, { ...options, timeZone: 'UTC' });
 
 export interface Change {
   /** In percentage points for a share, and otherwise in percent. */

@@ -52,8 +52,11 @@ function sentence(write: (say: (part: Text) => string) => Text): Text {
 function opened({ count, day, first, last }: Openings): Text {
   const times = first === last ? first : `${first}–${last}`;
   return count === 1
-    ? text(`Opened on ${day} at ${first}`, `${day} ${first} 开门`)
-    : text(`Opened ${count} times on ${day}, ${times}`, `${day} ${times} 开门 ${count} 次`);
+    ? text(`Opened on ${day} at ${first} site time`, `站点时间 ${day} ${first} 开门`)
+    : text(
+        `Opened ${count} times on ${day}, ${times} site time`,
+        `站点时间 ${day} ${times} 开门 ${count} 次`,
+      );
 }
 
 const WORDINGS: { [Name in Rule]: (evidence: Evidences[Name], otherSite: string | null) => Text } =

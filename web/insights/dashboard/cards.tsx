@@ -152,7 +152,7 @@ export function OwnOrdersCard() {
       resource={workOrders}
       filters={FIGURES.attention.ownOrders.filters}
       sort="endsAt"
-      span={7}
+      span={5}
       aside={phone}
     >
       {(items) =>

@@ -29,6 +29,12 @@ const lookOf = (unit: Unit, language: Language): Pick<Plotted, 'kind' | 'isWhole
       : value.toLocaleString(language, { notation: value >= 10_000 ? 'compact' : undefined }),
 });
 
+/** Chinese month names would crowd the axis. */
+function axisDates(size: string, language: Language): Intl.DateTimeFormatOptions {
+  const month = language === 'zh-CN' ? 'numeric' : 'short';
+  return size === 'month' ? { year: 'numeric', month } : { month, day: 'numeric' };
+}
+
 /** An indicator through the period, over the period before if that was read. */
 export function TrendChart<Name extends SectionName>({
   sums,
@@ -47,13 +53,7 @@ export function TrendChart<Name extends SectionName>({
   const plotted = useMemo(
     () => ({
       ...lookOf(unit, language),
-      labels: buckets.map(({ day }) =>
-        formatDay(
-          day,
-          language,
-          size === 'month' ? { year: 'numeric', month: 'short' } : undefined,
-        ),
-      ),
+      labels: buckets.map(({ day }) => formatDay(day, language, axisDates(size, language))),
       values: buckets.map(value),
       before: earlier.map((bucket) => (bucket ? value(bucket) : null)),
     }),

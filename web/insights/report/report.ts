@@ -4,7 +4,7 @@ import type { SectionName, Statistics } from '../../../server/contract/statistic
 import type { Language } from '../../../server/contract/text.ts';
 import { startPdf } from '../../kit/pdf.ts';
 import { formatDay, formatFigure } from '../format.ts';
-import { COLOURS, MARGIN, Sheet, WIDTH } from './sheet.ts';
+import { COLOURS, MARGIN, ROW, Sheet, WIDTH } from './sheet.ts';
 
 export interface Report {
   sender: string;
@@ -42,9 +42,6 @@ const OF_SITES: Figure[] = [
 ];
 
 const GAP = 10;
-
-/** The font has no dashes but the plain one. */
-const plain = (words: string) => words.replace(/[—–−]/g, '-');
 
 export async function reportPdf(report: Report): Promise<File> {
   const { sender, customer, language, sections, isDemo } = report;
@@ -105,7 +102,7 @@ const figureOf = (
   { unit, value }: Indicator<SectionName>,
   amounts: Statistics['total'] | undefined,
   language: Language,
-) => plain(formatFigure(unit, amounts && value(amounts), language));
+) => formatFigure(unit, amounts && value(amounts), language);
 
 async function headlines(sheet: Sheet, figures: Shown[], language: Language) {
   const [across, height] = [4, 58];
@@ -198,7 +195,7 @@ async function breakdown(
   if (shares.length === 0) return;
   await sheet.heading(
     t('statistics.by', { label: lead?.label[language], dimension: dimension.toLowerCase() }),
-    48,
+    ROW * (shares.length + 1),
   );
   await sheet.table(
     [dimension, ...figures.map(({ label }) => label[language])],
@@ -226,7 +223,7 @@ async function siteTable(sheet: Sheet, figures: Shown[], language: Language) {
         return !share && indicator.unit === 'count' ? '0' : figureOf(indicator, share, language);
       }),
     ]);
-  await sheet.heading(t('report.sites'), 48);
+  await sheet.heading(t('report.sites'), 3 * ROW);
   if (rows.length === 0) return sheet.paragraph(t('insights.nothing'), 9);
   const headings = [
     DIMENSIONS.site?.[language] ?? '',

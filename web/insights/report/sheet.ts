@@ -5,7 +5,7 @@ const PAGE = { width: 595.28, height: 841.89 };
 export const MARGIN = 44;
 export const WIDTH = PAGE.width - 2 * MARGIN;
 const FOOT = PAGE.height - 36;
-const ROW = 16;
+export const ROW = 16;
 
 export const COLOURS = {
   text: '#1a1b1e',
@@ -45,7 +45,8 @@ export class Sheet {
     { size = 9, colour = 'text', width = WIDTH, alignRight }: Look = {},
   ) {
     const { document, measure, write } = this.pdf;
-    const letters = [...words.replace(/\s+/g, ' ')];
+    // The font's dashes and apostrophes are as wide as a Chinese character.
+    const letters = [...words.replace(/\s+/g, ' ').replace(/[—–−]/g, '-').replace(/’/g, "'")];
     let text = letters.join('');
     while (measure(text) * size > width && letters.pop()) text = `${letters.join('')}...`;
     document.fillColor(COLOURS[colour]);
