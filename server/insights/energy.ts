@@ -18,6 +18,8 @@ import type { RollupKeeper } from './rollups/keeper.ts';
 const MAX_WATTS = 2_000_000;
 /** Sharing a longer silence between days is a guess. */
 const LONGEST_EXACT_MS = 2 * HOUR_MS;
+/** More than this, or less than nothing, means that the appliance's clock was wrong. */
+const LONGEST_SILENCE_MS = 400 * 24 * HOUR_MS;
 const METERS_PER_COMMIT = 200;
 const IDS_PER_QUERY = 2000;
 
@@ -70,7 +72,7 @@ export class Energy {
         .selectAll('meters')
         .$castTo<MeterReading>()
         .where('kWh', 'is not', null)
-        .where('meters.at', '>', sql<number>`coalesce(mark.at, 0)`),
+        .where('meters.at', '!=', sql<number>`coalesce(mark.at, 0)`),
     );
     for (const part of inParts(readings, METERS_PER_COMMIT))
       await writes.run((tx) => this.note(tx, part));
@@ -79,6 +81,7 @@ export class Energy {
   /** Each meter's readings come oldest first. */
   async note(tx: Tx, readings: MeterReading[]) {
     const { db } = tx;
+    const now = this.core.clock.now();
     const stored = await db
       .selectFrom('meter_marks')
       .selectAll()
@@ -93,7 +96,7 @@ export class Energy {
     for (const { deviceId, siteId, at, kWh } of readings) {
       const [last, mark] = [marks.get(deviceId), { deviceId, at, wh: Math.round(kWh * 1000) }];
       // A meter that is starting up shows zero.
-      if (last && (at <= last.at || kWh <= 0)) continue;
+      if (last && (kWh <= 0 || (at <= last.at && last.at <= now))) continue;
       marks.set(deviceId, mark);
       if (last) for (const row of this.shareOut(siteId, last, mark)) merge(row);
     }
@@ -117,6 +120,7 @@ export class Energy {
   /** Evenly over the time between two readings, and in whole watt-hours that add up to their difference. */
   private shareOut(siteId: string, last: Mark, { deviceId, at, wh }: Mark): EnergyRow[] {
     const [usedWh, spanMs] = [wh - last.wh, at - last.at];
+    if (spanMs <= 0 || spanMs > LONGEST_SILENCE_MS) return [];
     if (usedWh < 0 || usedWh > (MAX_WATTS * Math.max(spanMs, 60_000)) / HOUR_MS) return [];
     const zone = zoneNamed(this.core.config.timeZone);
     const days = daysBetween(zone, dateAt(zone, last.at), dateAt(zone, at - 1));

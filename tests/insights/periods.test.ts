@@ -94,6 +94,22 @@ test('energy survives a meter that is replaced, that starts up at zero or that f
   ]);
 });
 
+test('energy is counted again once a clock that ran years ahead has been put back', async () => {
+  const box = await startInsights('2030-06-10T12:00:00Z', 'UTC');
+  const door = await box.addDoor((await box.admin.addSite()).id);
+  for (const [time, meter] of [
+    ['2030-06-10T12', 10],
+    ['2040-01-01T00', 11],
+    ['2030-06-10T14', 12],
+    ['2030-06-10T15', 15],
+  ]) {
+    box.goTo(`${time}:00:00Z`);
+    await door.status({ meter });
+    await box.appliance.insights.energy.sample();
+  }
+  expect(await box.admin.list('/energy-days')).toMatchObject([{ day: '2030-06-10', kWh: 3 }]);
+});
+
 test('the export has the figures that its reader may see, as numbers, and a name stays text', async () => {
   const box = await startInsights('2030-06-10T12:00:00Z', 'UTC');
   const { admin, clock } = box;

@@ -113,3 +113,28 @@ test('above 10,000 the total is a floor and says so, and the rows beyond can sti
   const last = await admin.read('/open-records?pageSize=500&page=21');
   expect([last.items.length, last.total, last.totalIsExact]).toEqual([50, 10_050, true]);
 });
+
+test('a history is paged newest first across old and recent rows, and counted unless that is declined', async () => {
+  const { admin, clock, plainLock } = await startTestAppliance();
+  const device = await plainLock(await admin.addLock());
+  const hoursAgo = [0, 1, 5, 7, 50, 95, 97, 1000, 2000, 9000];
+  for (const [place, hours] of hoursAgo.entries())
+    await device.event(place + 1, 'unlocked', { ts: clock.now() - hours * 3_600_000 });
+  const agesIn = async (query) =>
+    (await admin.list(`/open-records?pageSize=3&${query}`)).map(
+      ({ openedAt }) => (clock.now() - Date.parse(openedAt)) / 3_600_000,
+    );
+  expect((await Promise.all([1, 2, 3, 4].map((page) => agesIn(`page=${page}`)))).flat()).toEqual(
+    hoursAgo,
+  );
+  const before = (hours) => new Date(clock.now() - hours * 3_600_000).toISOString();
+  expect(await agesIn(`openedAtTo=${before(50)}&openedAtFrom=${before(99)}`)).toEqual([95, 97]);
+  expect(await admin.read('/open-records?pageSize=3')).toMatchObject({
+    total: 10,
+    totalIsExact: true,
+  });
+  expect(await admin.read('/open-records?pageSize=3&counted=false')).toMatchObject({
+    total: 3,
+    totalIsExact: false,
+  });
+});

@@ -19,7 +19,8 @@ const CONDITIONS = [
   failingSiteBatteries,
 ];
 
-const enqueue = bulkWriter('unexamined_openings');
+/** An upsert, so that nothing here can fail the storing of an event. */
+const enqueue = bulkWriter('unexamined_openings', { key: 'recordId', update: ['recordId'] });
 
 /** Applies the rules outside the transactions of the doors. Each opening is examined once, however late it comes. */
 export class Examiner {

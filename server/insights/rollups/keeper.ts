@@ -4,6 +4,7 @@ import type { Core } from '../../core.ts';
 import { ALWAYS } from '../../db/expressions.ts';
 import { newId } from '../../db/ids.ts';
 import type { Tx } from '../../db/write-queue.ts';
+import { EARLIEST_CREDIBLE } from '../../devices/lock-clock.ts';
 import { inParts } from '../../system/pacing.ts';
 import { Waker } from '../../system/waker.ts';
 import { zoneNamed } from '../../system/zone.ts';
@@ -105,7 +106,11 @@ export class RollupKeeper {
     );
     const earliest = (await reads.executeQuery(series.earliest(reads))).rows[0]?.at ?? null;
     if (earliest === null) return [];
-    return daysBetween(zone, dateAt(zone, earliest), dateAt(zone, hour))
+    return daysBetween(
+      zone,
+      dateAt(zone, Math.max(earliest, EARLIEST_CREDIBLE)),
+      dateAt(zone, hour),
+    )
       .filter(({ to }) => to <= hour || !series.wholeDays)
       .map((day) => ({ ...day, to: Math.min(day.to, hour) }))
       .filter(({ from, to }) => from < to && made.get(from) !== to)
