@@ -22,7 +22,7 @@ const CALLS = [
   '/sites/map',
   '/sites?power=failed&pageSize=3&counted=false',
   '/sites?favourite=true&sort=name&pageSize=6&counted=false',
-  '/alarms?current=true&pageSize=9&counted=false',
+  '/alarms?current=true&sort=-urgency&pageSize=9&counted=false',
   '/alarms?status=pending',
   '/open-records?pageSize=6&counted=false',
   '/findings?status=open',

@@ -93,8 +93,8 @@ function addPast(data: string) {
 
     with recursive day(n) as (select 0 union all select n + 1 from day where n < ${ESTATE.days}),
       noon as (select ${began - (began % DAY_MS) + DAY_MS / 2} + n * ${DAY_MS} as at from day)
-    insert into energy_days (id, "deviceId", "siteId", day, at, wh)
-    select at || id, id, "siteId", date(at / 1000, 'unixepoch'), at, 30000 + abs(random()) % 40000 from noon cross join controllers;
+    insert into energy_days (id, "deviceId", "siteId", day, wh)
+    select at || id, id, "siteId", date(at / 1000, 'unixepoch'), 30000 + abs(random()) % 40000 from noon cross join controllers;
 
     insert into service_spans select id, id, "siteId", ${began}, null from (select id, "siteId" from locks union all select id, "siteId" from controllers);
     insert into lock_states ("lockId", online, "lockState", "doorState", "stateAt", "stateEpoch", "stateSeq", "lastSeenAt", "sleepsUntil", "missingEvents", "setAsideCount", "numbersReused")

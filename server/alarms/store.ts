@@ -68,6 +68,8 @@ export function alarmStore(): ResourceStore {
       districtName: 'districts.name',
       ...PLACE_FILTERS,
       current: flagOf(isCurrent),
+      urgency: sql`((case alarms.level when 'critical' then 6 when 'major' then 4 when 'minor' then 2 else 0 end
+        + ${flagOf(sql`alarms.status = 'pending'`)}) * 1e13 + alarms."raisedAt")`,
       acknowledged: flagOf(sql`alarms."acknowledgedAt" is not null`),
       acknowledgeS: secondsBetween('alarms.firstRaisedAt', 'alarms.acknowledgedAt'),
       repairS: secondsBetween('alarms.firstRaisedAt', 'alarms.clearedAt'),

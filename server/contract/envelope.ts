@@ -45,5 +45,10 @@ export interface Page<Row> {
   totalIsExact: boolean;
 }
 
+export interface Sum {
+  sum: number;
+  mean: number | null;
+}
+
 export const MAX_PAGE_SIZE = 500;
 export const DEFAULT_PAGE_SIZE = 20;

@@ -71,7 +71,7 @@ export const INDICATORS = {
       label: text('Orders completed', '工单完成率'),
       unit: 'share',
       value: ({ completed, orders, cancelled }) => ratio(completed, orders - cancelled),
-      behind: 'completed',
+      behind: 'orders',
       better: 'higher',
     },
     late: count('late', text('Completed late', '超时完成'), 'lower'),

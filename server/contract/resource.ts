@@ -20,6 +20,8 @@ export interface Resource<F extends Fields = Fields> {
   columns: readonly string[];
   /** A field name; a leading `-` means descending. */
   sort: string;
+  /** The numbers and durations that its list can add up. */
+  sums?: readonly string[];
   /** Lowers the number of rows that may be written together, where each takes long to check. */
   rowLimit?: number;
   /** Any one of the `view` marks is enough. An action without a mark does not exist. */

@@ -41,6 +41,10 @@ export const configFields = {
     ...line(text('Usual hours for openings', '常规开门时段'), 200),
     format: 'hours',
     initial: 'Mon-Sun 06:00-22:00',
+    note: text(
+      'Left empty, they are 06:00 to 22:00. All day on every day turns the rule off',
+      '留空则为 06:00 至 22:00；设为每天全天即关闭该规则',
+    ),
   },
   previewS: seconds(text('Camera live preview', '摄像头预览时长'), [10, 300], 10),
   recordingS: seconds(text('Camera recording', '摄像头录像时长'), [5, 120], 5),

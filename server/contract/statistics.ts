@@ -121,6 +121,15 @@ export const SECTIONS = {
   energy: { title: text('Energy', '能耗'), resource: energyDays, measures: { wh: within('at') } },
 } as const satisfies Record<string, Section>;
 
+/** For a measure that is no count: the field of its list that adds up to it. */
+export const SUMMED: Record<string, string | undefined> = {
+  downMs: 'durationS',
+  acknowledgeMs: 'acknowledgeS',
+  repairMs: 'repairS',
+  completionMs: 'completionS',
+  wh: 'kWh',
+};
+
 export type SectionName = keyof typeof SECTIONS;
 export const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 
@@ -159,5 +168,6 @@ export interface Statistics<Name extends SectionName = SectionName> extends Sums
   /** The district, customer and site that were asked for, as a list's filters. */
   filter: Filters;
   by: Record<string, Share<Name>[]>;
-  previous: Sums<Name> | null;
+  /** `isPartial` when records begin well after it does, so that it is no fair measure. */
+  previous: (Sums<Name> & { isPartial: boolean }) | null;
 }

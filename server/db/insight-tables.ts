@@ -36,7 +36,6 @@ export interface InsightTables {
     deviceId: string;
     siteId: string;
     day: string;
-    at: Time;
     wh: number;
     estimated: Bit;
   };

@@ -41,6 +41,7 @@ const FOREMAN_MENUS = [
     menuIdOf,
   ),
   ...[
+    'dashboard',
     'base_station',
     'commissioning',
     'device_diagnostics',

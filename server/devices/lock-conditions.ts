@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { isCurrent } from '../alarms/store.ts';
 import { type Ability, dialectsAbleTo } from '../contract/dialects.ts';
 import { SERVING_STATES } from '../contract/resources/lock-life.ts';
 import { ALWAYS, type Condition, NEVER } from '../db/expressions.ts';
@@ -45,10 +46,12 @@ export const ioStateOf = (deviceId: string, held: string) => sql`(select case
     when max(version) = ${sql.ref(held)} then 'confirmed' else 'pending' end
   from io_configurations where "deviceId" = ${sql.ref(deviceId)})`;
 
-/** For a row of `sites`: the worst that is true of any of its locks in service, or an alarm of its equipment. */
+/** For a row of `sites`: the worst that is true of any of its locks in service, or of its equipment and serious alarms. */
 export const siteHealth = sql`(select case
     when sites.id in (select (select "siteId" from controllers where id = "controllerId")
       from controller_states where online = 1 and alarming = 1) then 'abnormal'
+    when sites.id in (select "siteId" from alarms
+      where ${isCurrent} and level in ('critical', 'major') and type != 'offline') then 'abnormal'
     when count(*) = 0 then 'idle'
     when max(${abnormal}) = 1 then 'abnormal'
     when count(case when ${presence} = 'offline' then 1 end) > 0 then 'offline'

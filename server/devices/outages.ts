@@ -157,6 +157,18 @@ export function outageStore({ clock }: Core): ResourceStore {
   return {
     ...base,
     resource: outages,
+    /** Only the part of each that lies within the times asked for. */
+    summed(filters) {
+      const bound = (operator: string) =>
+        Date.parse(
+          String(
+            filters.find((one) => one.property === 'during' && one.operator === operator)?.value,
+          ),
+        );
+      const [from, to] = [bound('>=') || 0, bound('<') || Number.MAX_SAFE_INTEGER];
+      return sql`(case when ${until()} < ${to} then ${until()} else ${to} end
+        - case when outages."startedAt" > ${from} then outages."startedAt" else ${from} end) / 1000.0`;
+    },
     filters: {
       ...districtFilter(),
       during: (time, operator) =>

@@ -112,7 +112,7 @@ export class Energy {
     await this.keeper.forget(
       tx,
       'energy',
-      [...days.values()].map(({ at }) => at),
+      [...days.values()].map(({ day }) => zoneNamed(this.core.config.timeZone).startOf(day)),
     );
     this.core.changes.changed(tx, energyDays.name, days.keys());
   }
@@ -127,14 +127,14 @@ export class Energy {
     const usedBy = (time: number) =>
       Math.round(usedWh * Math.min(1, Math.max(0, (time - last.at) / spanMs)));
     return days.map(({ day, from, to }) => ({
-      ...{ id: `${deviceId}.${siteId}.${day}`, deviceId, siteId, day, at: (from + to) / 2 },
+      ...{ id: `${deviceId}.${siteId}.${day}`, deviceId, siteId, day },
       wh: usedBy(to) - usedBy(from),
       estimated: bit(days.length > 1 && spanMs > LONGEST_EXACT_MS),
     }));
   }
 }
 
-export function energyStore(): ResourceStore {
+export function energyStore({ config }: Core): ResourceStore {
   return {
     resource: energyDays,
     table: 'energy_days',
@@ -151,9 +151,15 @@ export function energyStore(): ResourceStore {
       siteName: 'sites.name',
       districtId: 'sites.districtId',
       districtName: 'districts.name',
+      at: 'energy_days.day',
       kWh: sql`energy_days.wh / 1000.0`,
     },
-    filters: districtFilter(),
+    filters: {
+      ...districtFilter(),
+      // The nearest midnight, since a browser in another zone gives its own.
+      at: (time, operator) =>
+        sql`energy_days.day ${sql.raw(operator)} ${dateAt(zoneNamed(config.timeZone), Date.parse(time) + 12 * HOUR_MS)}`,
+    },
     search: ['device', 'siteName'],
     inScope: (scope) => siteInScope(scope, 'energy_days.siteId'),
   };

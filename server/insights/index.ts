@@ -65,7 +65,7 @@ export function createInsights(core: Core, { devices, records, alarms }: Sources
 
   return {
     energy,
-    stores: [findings, energyStore()],
+    stores: [findings, energyStore(core)],
     routes: (stores: ResourceStore[], files: FileSender) => [
       ...screenRoutes(core),
       ...figureRoutes(core, stores),

@@ -12,6 +12,7 @@ import { choicesRoute } from './choices.ts';
 import { ListQueryParser } from './list-query.ts';
 import { listRows, requireRow } from './reading.ts';
 import type { ResourceStore } from './store.ts';
+import { sumRoute } from './sum-route.ts';
 import type { ResourceWriter } from './writing.ts';
 
 const REVISION = {
@@ -37,6 +38,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
 
   const routes = [
     choicesRoute(core, store),
+    sumRoute(core, store),
     route({
       method: 'GET',
       path,

@@ -7,6 +7,7 @@ import type { ApiError } from '../http/api-error.ts';
 import type { Values } from '../http/validate.ts';
 import type { Author, Viewer } from '../identity/rights.ts';
 import type { Scope } from '../identity/scope.ts';
+import type { Filter } from './list-query.ts';
 import type { Usage } from './usage.ts';
 
 /** Where a declared resource lives in the database, and who may see which of its rows. */
@@ -27,6 +28,8 @@ export interface ResourceStore {
   links?: Record<string, { table: keyof Tables; own: string; other: string }>;
   /** Filters that mean more than "equals". */
   filters?: Record<string, (value: string, operator: '=' | '>=' | '<') => Condition>;
+  /** What is added up, where that depends on the filters. */
+  summed?(filters: Filter[]): Expression<unknown>;
   /** The row properties that free search looks in. */
   search: string[];
   inScope(scope: Scope): Condition;

@@ -48,7 +48,7 @@ test('an empty installation gets a checklist, which gives way to a dashboard tha
 });
 
 test('a figure, a row of a breakdown and a bar each open the list that adds up to them', async () => {
-  const { page, figure, shows, expectRows } = await setUp();
+  const { admin, clock, page, figure, shows, expectRows } = await setUp();
   await page.enter('/two_data_statistics');
   await shows('Openings', '5');
   await page.choose(page.getByLabel('Period', { exact: true }).first(), 'Last 7 days');
@@ -72,6 +72,14 @@ test('a figure, a row of a breakdown and a bar each open the list that adds up t
   await page.row('朝阳机房').waitFor();
   await expectRows(1);
 
+  clock.jump(HOUR);
+  await admin.post('/alarms/acknowledge?status=pending', { all: true });
+  await page.goto('/two_data_statistics?period=90d');
+  await page.see(/only if its records go back that far/);
+  await shows('Time to acknowledge', '1 h');
+  await figure('Time to acknowledge').click();
+  await page.see('Time to acknowledge: 2 h in all, 1 h on average');
+
   await page.goto('/two_data_statistics?from=2030-06-09&to=2030-06-01');
   await page.see('The last day is before the first');
 });
@@ -81,7 +89,7 @@ test('a customer’s dashboard and monthly report have their own sites alone', a
   const { username } = await addUser({ roleId: 'role-customer', customerId: customer.id });
   await page.enter('/dashboard', username, USER_PASSWORD);
   await shows('当前告警', '1');
-  await page.see('最新开门');
+  await page.getByRole('link', { name: '开启中的门 0' }).waitFor();
   expect(await page.locator('main').innerText()).not.toMatch(/Harbour|工单|待审批/);
 
   await page.menuLink('统计中心').click();
@@ -129,7 +137,7 @@ test('the wall fills a 4K screen in the dark, follows its frequency, and says wh
   await page.clock.install();
   await page.enter('/data_statistics');
   await shows('Openings today', '2');
-  await page.locator('.wall-dot').nth(1).waitFor();
+  await page.locator('.pin[data-name=Harbour]').waitFor();
   const look = () =>
     page.evaluate(() => {
       const root = document.documentElement;

@@ -173,3 +173,22 @@ test('each role gets the dashboard that suits it, and the checklist is ticked by
     setup: {},
   });
 });
+
+test('a serious alarm marks its site until it is lifted, and comes first in the feed however old', async () => {
+  const box = await startInsights('2030-06-10T08:00:00Z', 'UTC');
+  const { admin } = box;
+  const site = await admin.addSite();
+  const door = await box.addDoor(site.id);
+  await door.event('alarm', { alarm: 'low-battery', active: true });
+  const health = async () => (await admin.read(`/sites/${site.id}`)).health;
+  expect(await health()).toBe('normal');
+  await door.open({ keyNo: 'UNKNOWN1', ts: box.clock.now() - HOUR });
+  const feed = await admin.list('/alarms?current=true&sort=-urgency');
+  expect([await health(), ...feed.map(({ type }) => type)]).toEqual([
+    'abnormal',
+    'illegal-opening',
+    'low-battery',
+  ]);
+  await admin.post('/alarms/process', { ids: [feed[0].id], opinion: 'A new key' });
+  expect(await health()).toBe('normal');
+});

@@ -142,7 +142,7 @@ test('one key at two distant sites too quickly is found when the first opening c
   expect(await box.found()).toEqual([]);
   await near.open({ ts: clock.now() - 10 * MINUTE });
   expect(await box.found()).toEqual([
-    'travel open: The same key opened Near box, 58 km away, 10 min earlier. That takes 348 km/h.',
+    'travel open: The same key opened Near box, 58 km away, 10 min earlier. That is at least 316 km/h.',
   ]);
 
   const menuIds = ['menu-three_data_statistics'];
@@ -159,7 +159,7 @@ test('one key at two distant sites too quickly is found when the first opening c
       otherSiteId: null,
       otherSiteName: null,
       otherRecordId: null,
-      evidence: '同一把钥匙在 10 分前开启过 58 公里外的另一站点，相当于时速 348 公里。',
+      evidence: '同一把钥匙在 10 分前开启过 58 公里外的另一站点，时速至少 316 公里。',
     },
   ]);
 });
@@ -228,7 +228,7 @@ test('a lock’s battery is forecast to run out, until it is changed', async () 
   // At two points a day, 60% lasts 30 days.
   expect(days.slice(0, 5)).toEqual([0, 0, 0, 0, 0]);
   expect(await box.found()).toEqual([
-    'battery open: It fell from 70% to 56% in 7 d. At that rate it is empty about 28 d after its last report.',
+    'battery open: It fell from 70% to 56% in 7 d. At that rate it is empty around 2030-07-08.',
   ]);
   await near.status({ battery: 100 });
   expect(await box.findings()).toMatchObject([{ status: 'over' }]);

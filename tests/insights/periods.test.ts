@@ -87,7 +87,7 @@ test('energy survives a meter that is replaced, that starts up at zero or that f
     await door.status({ meter });
     await box.catchUp();
   }
-  expect(await box.admin.list('/energy-days?sort=at')).toMatchObject([
+  expect(await box.admin.list('/energy-days?sort=day')).toMatchObject([
     { day: '2030-06-10', kWh: 12, estimated: false, device: door.deviceNo },
     { day: '2030-06-11', kWh: 48, estimated: true },
     { day: '2030-06-12', kWh: 48, estimated: true },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { SECTION_NAMES, SECTIONS } from '../../server/contract/statistics.ts';
+import { SECTION_NAMES, SECTIONS, SUMMED } from '../../server/contract/statistics.ts';
 import { runSql } from '../support/folders.ts';
 import { seededChance, startInsights } from '../support/insights.ts';
 import { DAY, HOUR, MINUTE } from '../support/manual-clock.ts';
@@ -186,7 +186,7 @@ test.each([
     await admin.post('/sys-config/modify', { timeZone: 'Asia/Kolkata' });
     await expectRecounted(box, 'Asia/Kolkata', ['openings']);
     await box.catchUp();
-    await expectRecounted(box, 'Asia/Kolkata', SECTION_NAMES.slice(0, 4));
+    await expectRecounted(box, 'Asia/Kolkata');
   },
   90_000,
 );
@@ -236,6 +236,11 @@ test('the list behind each figure adds up to it', async () => {
           `${measure} ${filters}`,
         ).toBeLessThanOrEqual(slack);
         checked += rows.length;
+        const of = SUMMED[measure];
+        if (of) {
+          const { sum: told } = await user.read(`/${resource.name}/sum?of=${of}&${filters}`);
+          expect(Math.abs(told - sum), `${of} ${filters}`).toBeLessThan(1e-3);
+        }
       }
     }
   }

@@ -76,6 +76,7 @@ const SHOWN_IN: Record<string, string[]> = {
     ...PARAMETERS,
     SITE_MAP,
   ],
+  alarms: ['sites', SITE_MAP],
   'lock-models': ['locks'],
   cabinets: ['locks', 'gateways'],
   gateways: ['locks', ...PARAMETERS],

@@ -9,7 +9,7 @@ const OPENS_ITS_LIST = text(
 const FINDINGS = [
   text(
     'A finding is something to look into, and no alarm: nobody is notified. Each states its evidence.',
-    '异常发现用于提示核查，不属于告警，也不会发送通知；每条都附有判定依据。',
+    '疑似异常用于提示核查，不属于告警，也不会发送通知；每条都附有判定依据。',
   ),
   forHolders(
     'findings:check',

@@ -13,10 +13,9 @@ export function formatFigure(
 ): string {
   if (value === null || value === undefined) return NO_FIGURE;
   if (unit === 'duration') return formatDuration(value, language);
-  if (unit === 'share') {
-    const steps = value >= 0.9 ? 100 : 10;
-    return `${Math.floor(value * 100 * steps + 1e-6) / steps}%`;
-  }
+  if (unit === 'share') return `${Math.floor(value * 10_000 + 1e-6) / 100}%`;
+  if (unit === 'kWh' && value >= 100_000)
+    return `${formatFigure('count', value / 1000, language)} MWh`;
   const number = value.toLocaleString(language, { maximumFractionDigits: value < 1000 ? 1 : 0 });
   return unit === 'kWh' ? `${number} kWh` : number;
 }
@@ -25,26 +24,29 @@ export function formatFigure(
 export const formatDay = (day: string, language: Language, options: Intl.DateTimeFormatOptions) =>
   new Date(day).toLocaleDateString(language, { ...options, timeZone: 'UTC' });
 
-export interface Change {
-  /** In percentage points for a share, and otherwise in percent. */
-  size: number;
+export interface Comparison {
+  before: number;
+  /** In percentage points for a share, and otherwise in percent. Absent where the figure was zero before. */
+  change: number | undefined;
   isGood: boolean | undefined;
 }
 
-/** Undefined where the period before gives nothing to measure against. */
-export function changeOf<Name extends SectionName>(
+/** Undefined where the period before is no fair measure. */
+export function comparisonOf<Name extends SectionName>(
   { unit, value, better }: Indicator<Name>,
-  { total, period, previous }: Statistics<Name>,
-): Change | undefined {
-  const [now, before] = [value(total), previous && value(previous.total)];
-  if (!previous || now === null || before === null || (unit !== 'share' && before === 0))
-    return undefined;
-  // Energy is kept by the day, so a period that still runs is compared hour for hour.
-  const fairly =
-    unit === 'kWh' && Date.parse(period.to) - Date.parse(period.from) > period.hours * 3_600_000
-      ? previous.period.hours / period.hours
-      : 1;
-  const exact = 100 * (unit === 'share' ? now - before : (now * fairly) / before - 1);
-  const size = Number(exact.toFixed(unit === 'share' ? 2 : 1));
-  return { size, isGood: better && size !== 0 ? size > 0 === (better === 'higher') : undefined };
+  { total, period, previous, asOf }: Statistics<Name>,
+): Comparison | undefined {
+  const [now, whole] = [value(total), previous && value(previous.total)];
+  if (!previous || previous.isPartial || now === null || whole === null) return undefined;
+  // Energy is kept by the day, so a period that still runs is compared with as many hours.
+  const isShortened = unit === 'kWh' && period.to > asOf;
+  const before = isShortened ? whole * Math.min(1, period.hours / previous.period.hours) : whole;
+  if (unit !== 'share' && before === 0) return { before, change: undefined, isGood: undefined };
+  const exact = 100 * (unit === 'share' ? now - before : now / before - 1);
+  const change = Number(exact.toFixed(unit === 'share' ? 2 : 1));
+  return {
+    before,
+    change,
+    isGood: better && change !== 0 ? change > 0 === (better === 'higher') : undefined,
+  };
 }

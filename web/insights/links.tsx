@@ -8,6 +8,7 @@ import {
   type SectionName,
   type Span,
   type Statistics,
+  SUMMED,
 } from '../../server/contract/statistics.ts';
 import { addressOf, homeOf, type Target } from '../kit/ScreenLink.tsx';
 import { useSession } from '../shell/session.ts';
@@ -19,17 +20,28 @@ export const listOfFigure = ({ resource, filters, by }: Figure, key?: string): T
 /** The list that a measure adds up. */
 export function listOfSum<Name extends SectionName>(
   { section, filter, period }: Statistics<Name>,
-  measure: Measure<Name>,
+  { behind: measure }: { behind: Measure<Name> },
   { span = period, narrowed }: { span?: Span; narrowed?: Filters } = {},
 ): Target {
   const { resource, measures } = SECTIONS[section];
+  const sum = SUMMED[measure];
   const filtersOf = (measures as Record<string, (span: Span) => Filters>)[measure];
-  return homeOf(resource.name, { ...filter, ...filtersOf?.(span), ...narrowed });
+  return homeOf(resource.name, {
+    ...filter,
+    ...filtersOf?.(span),
+    ...narrowed,
+    ...(sum && { sum }),
+  });
 }
 
 export function useAddress() {
   const routes = useSession()?.routes;
-  return (target: Target | undefined) => target && addressOf(routes, target);
+  return (target: Target | undefined) => {
+    if (!target) return undefined;
+    // A customer has no list of locks but that of their live state.
+    const live = target.screen === 'Electronic_lock_management' ? 'real_time_status' : undefined;
+    return addressOf(routes, target) ?? addressOf(routes, { ...target, screen: live });
+  };
 }
 
 /** A block that opens a list, for those who may open it. */

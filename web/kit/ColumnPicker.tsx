@@ -5,7 +5,11 @@ import { type Resource, readFields } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
 
 /** The user's choice of columns, remembered by this browser. */
-export function useColumns(resource: Resource, view?: { name: string; columns?: string[] }) {
+export function useColumns(
+  resource: Resource,
+  view?: { name: string; columns?: string[] },
+  also?: string,
+) {
   const usual = view?.columns ?? resource.columns;
   const [stored, store, forget] = useLocalStorage<unknown>({
     key: `sitewarden.columns.${view?.name ?? resource.name}`,
@@ -16,7 +20,7 @@ export function useColumns(resource: Resource, view?: { name: string; columns?: 
   const chosen = Array.isArray(stored) ? order.filter((name) => stored.includes(name)) : [];
   return {
     order,
-    shown: chosen.length > 0 ? chosen : [...usual],
+    shown: [...new Set([...(chosen.length > 0 ? chosen : usual), ...(also ? [also] : [])])],
     choose: (names: string[]) => store(names),
     restore: forget,
   };

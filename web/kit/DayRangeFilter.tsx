@@ -19,6 +19,8 @@ interface Props {
   /** ISO 8601 instants: from the start of the first day up to the start of the day after the last. */
   from: string | undefined;
   to: string | undefined;
+  /** For days that are not the browser's, which the shortcuts would give. */
+  withoutShortcuts?: boolean;
   onChange(from: string | null, to: string | null): void;
 }
 
@@ -33,7 +35,7 @@ const lastDays = (count: number): Days => [
 ];
 
 /** The first click filters by that day, and a second extends it to a range. */
-export default function DayRangeFilter({ label, from, to, onChange }: Props) {
+export default function DayRangeFilter({ label, from, to, withoutShortcuts, onChange }: Props) {
   const { t, language } = useWords();
   const formats = FORMATS[language];
   const [halfChosen, setHalfChosen] = useState<Days>();
@@ -60,11 +62,15 @@ export default function DayRangeFilter({ label, from, to, onChange }: Props) {
       weekendDays={[]}
       clearable
       clearButtonProps={{ 'aria-label': t('common.clear') }}
-      presets={[
-        { value: lastDays(1), label: t('days.today') },
-        { value: lastDays(7), label: t('days.last', { days: 7 }) },
-        { value: lastDays(30), label: t('days.last', { days: 30 }) },
-      ]}
+      presets={
+        withoutShortcuts
+          ? undefined
+          : [
+              { value: lastDays(1), label: t('days.today') },
+              { value: lastDays(7), label: t('days.last', { days: 7 }) },
+              { value: lastDays(30), label: t('days.last', { days: 30 }) },
+            ]
+      }
       locale={formats.locale}
       monthLabelFormat={formats.month}
       getDayAriaLabel={(day) => dayjs(day).format(formats.day)}

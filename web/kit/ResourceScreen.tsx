@@ -1,6 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import { IconChevronRight, IconPencil, IconPlus } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
+import { useSearchParams } from 'wouter';
 import { isManageable, type Resource, type Row } from '../../server/contract/resource.ts';
 import { useWords } from '../i18n.ts';
 import { toast } from '../shell/messages.ts';
@@ -18,6 +19,7 @@ import type { FormLayout } from './ResourceForm.tsx';
 import { ResourceTable } from './ResourceTable.tsx';
 import { DetailAction, RowAction } from './RowAction.tsx';
 import { countOf, SelectionBar } from './SelectionBar.tsx';
+import { SumLine } from './SumLine.tsx';
 import { pickedRows, type Selection, useSelection } from './selection.ts';
 import { type Task, TaskDialog } from './TaskDialog.tsx';
 import { useTree } from './tree.tsx';
@@ -68,7 +70,9 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
     resource.titleField,
     props.tree?.opensAtFirst ?? (() => false),
   );
-  const columns = useColumns(resource, view);
+  const [search] = useSearchParams();
+  const summed = resource.sums?.find((name) => name === search.get('sum'));
+  const columns = useColumns(resource, view, summed);
   const selection = useSelection({ ...list.filters, ...view?.filters }, list.sort, rows.data);
   const { picked } = selection;
   const [task, setTask] = useState<Task<Item>>();
@@ -160,6 +164,9 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
         <ColumnPicker resource={resource} columns={columns} />
       </ListToolbar>
 
+      {summed && (
+        <SumLine resource={resource} of={summed} filters={{ ...list.filters, ...view?.filters }} />
+      )}
       <div className="panel">
         <ListOutcome
           list={list}

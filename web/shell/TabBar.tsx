@@ -1,4 +1,4 @@
-import { ActionIcon, CloseButton, Menu } from '@mantine/core';
+import { ActionIcon, Badge, CloseButton, Menu } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { IconDots } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
@@ -76,6 +76,11 @@ export function TabBar({ session, current }: { session: UserInfo; current: PageI
           </div>
         ))}
       </div>
+      {session.demo && (
+        <Badge variant="outline" tt="none" hiddenFrom="md" flex="none" my="auto">
+          {t('shell.demo')}
+        </Badge>
+      )}
       <Menu position="bottom-end" shadow="md">
         <Menu.Target>
           <ActionIcon

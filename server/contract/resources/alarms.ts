@@ -56,6 +56,7 @@ export const alarms = defineResource({
   titleField: 'title',
   subtitleField: 'siteName',
   sort: '-raisedAt',
+  sums: ['repairS', 'acknowledgeS'],
   marks: { view: ['alarms:view'] },
   columns: ['raisedAt', 'level', 'title', 'device', 'siteId', 'active', 'count', 'status'],
   fields: {
@@ -117,6 +118,8 @@ export const alarms = defineResource({
     },
     /** Not lifted, not shelved and not behind another: what an operator works through. */
     current: { kind: 'flag', derived: true, label: text('Current', '当前告警') },
+    /** To sort by: the level first, then whether it is pending, then the time. */
+    urgency: { kind: 'number', filterOnly: true, label: text('Urgency', '紧急程度') },
     acknowledgedAt: { kind: 'time', label: text('Reviewed', '查阅时间') },
     acknowledged: { kind: 'flag', filterOnly: true, label: text('Reviewed', '已查阅') },
     acknowledgeS: { kind: 'duration', label: text('Time to acknowledge', '响应时长') },

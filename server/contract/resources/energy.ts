@@ -7,13 +7,13 @@ export const energyDays = defineResource({
   noun: text('day’s energy', '日用电量'),
   titleField: 'device',
   subtitleField: 'day',
-  sort: '-at',
+  sort: '-day',
+  sums: ['kWh'],
   marks: { view: ['statistics:view'] },
   columns: ['day', 'device', 'siteId', 'districtId', 'kWh', 'estimated'],
   fields: {
     day: { kind: 'text', format: 'date', label: text('Day', '日期') },
-    /** The middle of the day, which stays within it if the time zone is changed. */
-    at: { kind: 'time', derived: true, filter: true, label: text('Days', '日期范围') },
+    at: { kind: 'time', filterOnly: true, filter: true, label: text('Days', '日期范围') },
     device: { kind: 'text', format: 'code', label: text('Meter', '电表') },
     siteId: common.site,
     districtId: common.district,
@@ -22,7 +22,7 @@ export const energyDays = defineResource({
     estimated: {
       kind: 'flag',
       label: text('Basis', '计量方式'),
-      yes: { label: text('Shared out over a silence', '按中断时长分摊'), tone: 'warning' },
+      yes: { label: text('Estimated', '估算'), tone: 'warning' },
       no: { label: text('Read', '实测') },
     },
   },

@@ -31,12 +31,12 @@ const hidden = (english: string, chinese: string) =>
 
 export const findings = defineResource({
   name: 'findings',
-  noun: text('finding', '异常发现'),
+  noun: text('finding', '疑似异常'),
   titleField: 'title',
   subtitleField: 'siteName',
   sort: '-at',
   marks: { view: ['findings:view'] },
-  columns: ['at', 'rule', 'siteId', 'device', 'evidence', 'status'],
+  columns: ['at', 'title', 'siteId', 'evidence', 'status'],
   fields: {
     at: { kind: 'time', filter: true, label: text('Time', '发生时间') },
     title: { kind: 'text', derived: true, label: text('Finding', '异常') },

@@ -10,6 +10,7 @@ export const outages = defineResource({
   noun: text('outage', '离线记录'),
   titleField: 'device',
   sort: '-startedAt',
+  sums: ['durationS'],
   marks: { view },
   columns: ['startedAt', 'device', 'siteId', 'cause', 'ongoing', 'durationS', 'lateCount'],
   fields: {

@@ -179,6 +179,7 @@ export const workOrders = defineResource({
   noun: text('work order', '工单'),
   titleField: 'number',
   sort: '-createdAt',
+  sums: ['completionS'],
   marks: { view: ['work-orders:view', 'work-orders:work'] },
   columns: ['number', 'status', 'type', 'siteId', 'leadId', 'endsAt', 'source'],
   fields: {

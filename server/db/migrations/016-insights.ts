@@ -58,11 +58,11 @@ async function measurements(db: Schema) {
   await table(db, 'energy_days', {
     id: ['text', 'key'],
     ...alike('text', 'required', 'deviceId siteId day'),
-    ...alike('bigint', 'required', 'at wh'),
+    wh: ['bigint', 'required'],
     estimated: ['integer', 'flag'],
   }).execute();
-  await index(db, 'energy_days', 'at').execute();
-  await index(db, 'energy_days', 'siteId', 'at').execute();
+  await index(db, 'energy_days', 'day').execute();
+  await index(db, 'energy_days', 'siteId', 'day').execute();
 }
 
 async function findings(db: Schema) {

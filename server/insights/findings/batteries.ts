@@ -3,6 +3,7 @@ import type { Core } from '../../core.ts';
 import { bulkWriter } from '../../db/bulk-write.ts';
 import { jsonNumber } from '../../db/expressions.ts';
 import { readHistory } from '../../equipment/readings/history.ts';
+import { isoTime } from '../../system/iso-time.ts';
 import { inParts } from '../../system/pacing.ts';
 import { DAY_MS, HOUR_MS } from '../days.ts';
 import { locksInUse } from './devices.ts';
@@ -50,7 +51,8 @@ function forecast(all: Level[], limits: typeof LOCK): Evidences['battery'] | und
   const stepS = limits === LOCK ? DAY_MS / 1000 : 300;
   const roughly = (spanMs: number) => Math.max(1, Math.round(spanMs / 1000 / stepS)) * stepS;
   const [from, to] = [Math.round(first.percent), Math.round(last.percent)];
-  return { from, to, overS: roughly(overMs), leftS: roughly(leftMs) };
+  const emptyOn = limits === LOCK ? isoTime(last.at + leftMs).slice(0, 10) : undefined;
+  return { from, to, overS: roughly(overMs), leftS: roughly(leftMs), emptyOn };
 }
 
 /** Keeps one level for each day on which a lock reports. */

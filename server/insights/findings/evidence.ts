@@ -20,7 +20,7 @@ export interface Evidences {
   gap: { missing: number; lost: number; gaps: number; fromSeq: number; toSeq: number };
   clock: { worstS: number; reports: number; nowS: number | null };
   flapping: { outages: number } | { alarm: AlarmType; raises: number };
-  battery: { from: number; to: number; overS: number; leftS: number };
+  battery: { from: number; to: number; overS: number; leftS: number; emptyOn?: string };
 }
 
 /** What a rule has seen. */
@@ -76,11 +76,12 @@ const WORDINGS: { [Name in Rule]: (evidence: Evidences[Name], otherSite: string 
         ),
       ),
     travel({ km, apartS, by }, otherSite) {
-      const speed = Math.round(km / (Math.max(apartS, 60) / 3600));
+      // With a minute more, for the two locks' clocks.
+      const speed = Math.round(km / ((apartS + 60) / 3600));
       return sentence((say) =>
         text(
-          `The same ${by === 'key' ? 'key' : 'person’s phone'} opened ${otherSite ?? 'another site'}, ${km} km away, ${say(span(apartS))} earlier. That takes ${speed} km/h.`,
-          `同一${by === 'key' ? '把钥匙' : '人的手机'}在 ${say(span(apartS))}前开启过 ${km} 公里外的${otherSite ? `「${otherSite}」` : '另一站点'}，相当于时速 ${speed} 公里。`,
+          `The same ${by === 'key' ? 'key' : 'person’s phone'} opened ${otherSite ?? 'another site'}, ${km} km away, ${say(span(apartS))} earlier. That is at least ${speed} km/h.`,
+          `同一${by === 'key' ? '把钥匙' : '人的手机'}在 ${say(span(apartS))}前开启过 ${km} 公里外的${otherSite ? `「${otherSite}」` : '另一站点'}，时速至少 ${speed} 公里。`,
         ),
       );
     },
@@ -117,11 +118,11 @@ const WORDINGS: { [Name in Rule]: (evidence: Evidences[Name], otherSite: string 
         `「${label['zh-CN']}」告警反复产生和恢复，已累计 ${evidence.raises} 次。`,
       );
     },
-    battery: ({ from, to, overS, leftS }) =>
+    battery: ({ from, to, overS, leftS, emptyOn }) =>
       sentence((say) =>
         text(
-          `It fell from ${from}% to ${to}% in ${say(span(overS))}. At that rate it is empty about ${say(span(leftS))} after its last report.`,
-          `电量在 ${say(span(overS))}内从 ${from}% 降至 ${to}%，照此速度将在最后一次上报后约 ${say(span(leftS))}耗尽。`,
+          `It fell from ${from}% to ${to}% in ${say(span(overS))}. At that rate it is empty ${emptyOn ? `around ${emptyOn}` : `about ${say(span(leftS))} after its last report`}.`,
+          `电量在 ${say(span(overS))}内从 ${from}% 降至 ${to}%，照此速度将在${emptyOn ? ` ${emptyOn} 前后` : `最后一次上报后约 ${say(span(leftS))}`}耗尽。`,
         ),
       ),
   };

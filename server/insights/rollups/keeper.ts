@@ -104,7 +104,7 @@ export class RollupKeeper {
         row.layout === layout && !row.claim ? [[row.startsAt, row.until]] : [],
       ),
     );
-    const earliest = (await reads.executeQuery(series.earliest(reads))).rows[0]?.at ?? null;
+    const earliest = await series.earliest(this.core);
     if (earliest === null) return [];
     return daysBetween(
       zone,

@@ -1,4 +1,3 @@
-import type { Compilable } from 'kysely';
 import type { Option } from '../../contract/fields.ts';
 import {
   type Filters,
@@ -9,7 +8,6 @@ import {
 import type { Text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
 import type { Condition } from '../../db/expressions.ts';
-import type { Db } from '../../db/tables.ts';
 import type { Scope } from '../../identity/scope.ts';
 
 /** A cell and a site's slot share 32 bits. */
@@ -79,7 +77,7 @@ export interface Reading {
 /** How one section's sums come from its raw rows. */
 export interface Series<Name extends SectionName = SectionName> {
   grid: Grid<Name>;
-  earliest(db: Db): Compilable<{ at: number | null }>;
+  earliest(core: Core): Promise<number | null>;
   /** Without `only`, it is asked for a day at most. */
   read(core: Core, reading: Reading, add: Add): Promise<void>;
   /** The rows that its list shows to this scope although their site is beyond it. */

@@ -20,6 +20,8 @@ export interface Population {
 interface Options {
   now: number;
   timeZone: string;
+  /** No row is older. */
+  earliest: number;
   /** Without it, the tally's `byCell` means nothing. */
   needsCells: boolean;
 }
@@ -62,12 +64,10 @@ export async function sumDays(
   series: Series,
   { counted, beyond }: Population,
   days: DaySpan[],
-  { now, timeZone, needsCells }: Options,
+  { now, timeZone, earliest, needsCells }: Options,
 ): Promise<Tally> {
-  const { reads } = core;
   const tally = new Tally(series, Array.from(counted, Boolean), days.length);
   const needsDetail = needsCells && !counted.slice(1).every(Boolean);
-  const earliest = (await reads.executeQuery(series.earliest(reads))).rows[0]?.at ?? Infinity;
   const layout = layoutOf(series, timeZone);
   const breathe = breather();
   let reading: Promise<void> | undefined;

@@ -8,7 +8,7 @@ import {
   type Statistics,
   statisticsFields,
 } from '../../contract/statistics.ts';
-import type { Text } from '../../contract/text.ts';
+import { type Text, text } from '../../contract/text.ts';
 import { type Format, formatFields } from '../../contract/transfer.ts';
 import type { Core } from '../../core.ts';
 import { type Route, route } from '../../http/route.ts';
@@ -17,8 +17,11 @@ import type { Caller } from '../../identity/sessions.ts';
 import { refuseUnknown } from '../../resources/list-query.ts';
 import { requireRow } from '../../resources/reading.ts';
 import { type ResourceStore, storeNamed } from '../../resources/store.ts';
+import { readSetting } from '../../system/settings.ts';
 import { type FileSender, MIME } from '../../transfer/files.ts';
 import { type Question, statisticsOf } from './statistics.ts';
+
+const DEMO = text('Demo data', '演示数据');
 
 const exportFields = { ...periodFields, ...formatFields };
 
@@ -35,6 +38,8 @@ export function statisticsRoutes(core: Core, stores: ResourceStore[], files: Fil
       const row = id && (await requireRow(core.reads, storeNamed(stores, resource), caller, id));
       if (row) names.push([label, String(row.name)]);
     }
+    if (await readSetting(core.reads, 'demo'))
+      names.push([text('Data', '数据'), DEMO[caller.language]]);
     return names;
   };
 

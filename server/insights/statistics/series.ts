@@ -6,17 +6,21 @@ import { ORDER_STATUSES, planFields } from '../../contract/resources/work-orders
 import type { SectionName } from '../../contract/statistics.ts';
 import { text } from '../../contract/text.ts';
 import { clockTime } from '../../contract/weekly-hours.ts';
-import type { Db } from '../../db/tables.ts';
+import type { Core } from '../../core.ts';
 import { isWholeEstate } from '../../identity/scope.ts';
 import { zoneNamed } from '../../system/zone.ts';
 import { isCrew } from '../../work/stores.ts';
-import { HOUR_MS } from '../days.ts';
+import { dateAt, HOUR_MS } from '../days.ts';
 import { Grid, membersOf, type Series } from '../rollups/series.ts';
 
-const earliestOf = (table: string, column: string) => (db: Db) =>
-  db.selectNoFrom(
-    sql<number | null>`(select min(${sql.ref(column)}) from ${sql.table(table)})`.as('at'),
-  );
+const earliestOf =
+  <Value = number>(table: string, column: string) =>
+  async ({ reads }: Core) => {
+    const least = sql<{
+      least: Value | null;
+    }>`select min(${sql.ref(column)}) as least from ${sql.table(table)}`;
+    return (await least.execute(reads)).rows[0]?.least ?? null;
+  };
 
 const HOURS = Array.from({ length: 24 }, (_, hour) => ({
   key: String(hour),
@@ -163,16 +167,18 @@ const orders: Series<'orders'> = {
 
 const energy: Series<'energy'> = {
   grid: new Grid('energy'),
-  earliest: earliestOf('energy_days', 'at'),
+  async earliest(core) {
+    const day = await earliestOf<string>('energy_days', 'day')(core);
+    return day === null ? null : zoneNamed(core.config.timeZone).startOf(day);
+  },
   wholeDays: true,
-  async read({ reads, slowReads }, { from, to }, add) {
+  async read({ reads, slowReads, config }, { from }, add) {
     const rows = await slowReads.all(
       reads
         .selectFrom('energy_days')
         .innerJoin('site_slots', 'site_slots.siteId', 'energy_days.siteId')
         .select(['slot', 'wh'])
-        .where('at', '>=', from)
-        .where('at', '<', to),
+        .where('day', '=', dateAt(zoneNamed(config.timeZone), from)),
     );
     for (const { slot, wh } of rows) add(slot, this.grid.cell('wh'), wh, from);
   },

@@ -11,7 +11,7 @@ import type { Core } from '../../core.ts';
 import type { Viewer } from '../../identity/rights.ts';
 import { isoTime } from '../../system/iso-time.ts';
 import { zoneNamed } from '../../system/zone.ts';
-import { type DaySpan, HOUR_MS } from '../days.ts';
+import { DAY_MS, type DaySpan, HOUR_MS } from '../days.ts';
 import type { Series } from '../rollups/series.ts';
 import { sumDays } from '../rollups/summing.ts';
 import type { Tally } from '../rollups/tally.ts';
@@ -38,11 +38,14 @@ export async function statisticsOf(
   for (const name of Object.keys(placeFilters) as (keyof typeof placeFilters)[])
     if (question[name]) filter[name] = question[name];
 
+  const earliest = (await series.earliest(core)) ?? Infinity;
+  const [began = 0, ended = 0] = [earlier[0]?.from, earlier.at(-1)?.to];
+  const wellIn = began + Math.max(DAY_MS, (ended - began) / 10);
   const population = await populationOf(core, series, scope, filter);
   const [tally, before] = await Promise.all([
-    sumDays(core, series, population, days, { ...moment, needsCells: true }),
+    sumDays(core, series, population, days, { ...moment, earliest, needsCells: true }),
     question.compare
-      ? sumDays(core, series, population, earlier, { ...moment, needsCells: false })
+      ? sumDays(core, series, population, earlier, { ...moment, earliest, needsCells: false })
       : null,
   ]);
   return {
@@ -53,7 +56,7 @@ export async function statisticsOf(
       district: await byDistrict(core, grid, tally, population.sites, language),
       site: await bySite(core, grid, tally, population.sites, !!question.allSites),
     },
-    previous: before && sumsOf(series, before, earlier, now),
+    previous: before && { ...sumsOf(series, before, earlier, now), isPartial: earliest > wellIn },
   };
 }
 

@@ -43,7 +43,12 @@ function sourcesOf({ rule, recordId, otherRecordId, lockId, deviceId, siteId }: 
     ['gaps', rule === 'gap', 'event-gaps', { lockId: device }],
     ['outages', rule === 'flapping', 'outages', lockId ? { lockId } : site],
     ['alarms', rule === 'flapping', 'alarms', { deviceId: device }],
-    ['device', rule === 'battery' && !lockId, 'controllers', { open: device }],
+    [
+      'device',
+      rule === 'battery' || rule === 'clock',
+      lockId ? 'locks' : 'controllers',
+      { open: device },
+    ],
   ] as const;
   return sources.flatMap(([name, applies, resource, query]) =>
     applies ? { name, ...homeOf(resource, query) } : [],
@@ -66,6 +71,8 @@ export function FindingList() {
     });
     refresh(findings.name);
     toast.success(t('anomalies.check.done', { count: updated }));
+    const skipped = (checking?.picked.count ?? 0) - updated;
+    if (skipped > 0) toast.hint(t('anomalies.check.skipped', { count: skipped }));
     checking?.onDone?.();
     setChecking(undefined);
   };
@@ -77,6 +84,14 @@ export function FindingList() {
         empty={{ title: t('anomalies.empty'), text: t('anomalies.emptyHint') }}
         filters={['rule', 'status', 'siteId', 'districtId', 'at']}
         renderers={{
+          title: ({ title, device, userName }) => (
+            <span className="alarm-title">
+              <span>{title}</span>
+              <Text span size="xs" c="dimmed">
+                {[device, userName].filter(Boolean).join(' · ')}
+              </Text>
+            </span>
+          ),
           evidence: ({ evidence }) => <span className="finding-evidence">{evidence}</span>,
           device: (finding) => (
             <FieldValue

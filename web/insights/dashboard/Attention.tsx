@@ -104,7 +104,7 @@ function Approvals({ counts }: { counts: Counts<'attention'> }) {
             tone="warning"
             value={waiting.reduce((sum, name) => sum + (counts[name] ?? 0), 0)}
           >
-            {waiting.length > 0 && t('dashboard.inLists', { count: waiting.length })}
+            {waiting.length > 0 && t('dashboard.yoursToDecide')}
           </TileFace>
         </UnstyledButton>
       </Menu.Target>

@@ -11,6 +11,7 @@ import { type WorkOrder, workOrders } from '../../../server/contract/resources/w
 import type { Filters, SectionName } from '../../../server/contract/statistics.ts';
 import { useWords } from '../../i18n.ts';
 import { FieldValue } from '../../kit/FieldValue.tsx';
+import { formatShare } from '../../kit/format.ts';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { useRows } from '../../kit/queries.ts';
 import { homeOf, ScreenLink } from '../../kit/ScreenLink.tsx';
@@ -70,9 +71,10 @@ export function AlarmsCard() {
   const { t } = useWords();
   return (
     <ListCard<Alarm>
-      title={t('dashboard.latestAlarms')}
+      title={t('dashboard.urgentAlarms')}
       resource={alarms}
       filters={FIGURES.attention.alarms.filters}
+      sort="-urgency"
       span={7}
     >
       {(items) => <AlarmFeed items={items} />}
@@ -167,13 +169,11 @@ export function OwnOrdersCard() {
 }
 
 export function FleetCard() {
-  const { t, language } = useWords();
+  const { t } = useWords();
   const [fleet, power] = [useCounts('fleet'), useCounts('power').data?.power];
   if (!fleet.isEnabled) return null;
   const { rate } = onlineOf(Object.values(fleet.data ?? {}));
-  const online = rate !== null && (
-    <span>{t('dashboard.online', { rate: formatFigure('share', rate, language) })}</span>
-  );
+  const online = rate !== null && <span>{t('dashboard.online', { rate: formatShare(rate) })}</span>;
   return (
     <Card title={t('dashboard.fleet')} span={5} aside={online}>
       <Loaded query={fleet}>
@@ -206,7 +206,7 @@ export function TrendCard<Name extends SectionName>({
   if (!query.isEnabled) return null;
   const { data } = query;
   const total = data && (
-    <ScreenLink {...listOfSum(data, indicator.behind)}>
+    <ScreenLink {...listOfSum(data, indicator)}>
       <strong>{formatFigure(indicator.unit, indicator.value(data.total), language)}</strong>
     </ScreenLink>
   );

@@ -2,6 +2,7 @@ import { type ChoiceField, optionOf } from '../../../server/contract/fields.ts';
 import { type Counts, FIGURES, type Figure } from '../../../server/contract/figures.ts';
 import { resourceNamed } from '../../../server/contract/resources/index.ts';
 import { useWords } from '../../i18n.ts';
+import { formatShare } from '../../kit/format.ts';
 import { formatFigure } from '../format.ts';
 import { listOfFigure, Opens } from '../links.tsx';
 
@@ -38,10 +39,10 @@ export function SplitBar({ label, figure, split, keys, summary }: Props) {
   });
   return (
     <div className="split">
-      <div className="split-head">
+      <Opens className="split-head" to={listOfFigure(figure)}>
         <span>{label}</span>
         <strong>{summary}</strong>
-      </div>
+      </Opens>
       <div className="split-bar" aria-hidden>
         {parts.map(({ key, count, tone }) => (
           <span key={key} data-tone={tone ?? 'neutral'} style={{ flexGrow: count }} />
@@ -60,7 +61,7 @@ export function SplitBar({ label, figure, split, keys, summary }: Props) {
 }
 
 export function FleetBars({ fleet }: { fleet: Counts<'fleet'> }) {
-  const { t, language } = useWords();
+  const { t } = useWords();
   return KINDS.map((kind) => {
     const split = fleet[kind];
     const { rate } = onlineOf([split]);
@@ -72,7 +73,7 @@ export function FleetBars({ fleet }: { fleet: Counts<'fleet'> }) {
         figure={FIGURES.fleet[kind]}
         split={split}
         keys={PRESENCES}
-        summary={formatFigure('share', rate, language)}
+        summary={formatShare(rate)}
       />
     );
   });

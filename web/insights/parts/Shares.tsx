@@ -1,3 +1,5 @@
+import { UnstyledButton } from '@mantine/core';
+import { useState } from 'react';
 import type { Indicator } from '../../../server/contract/indicators.ts';
 import type { SectionName, Statistics } from '../../../server/contract/statistics.ts';
 import { useWords } from '../../i18n.ts';
@@ -18,7 +20,8 @@ interface Props<Name extends SectionName> {
 /** A breakdown as bars, the largest or the worst first. */
 export function Shares<Name extends SectionName>({ sums, by, indicator, most = 7 }: Props<Name>) {
   const { t, language } = useWords();
-  const { unit, value, behind } = indicator;
+  const [isWhole, setWhole] = useState(false);
+  const { unit, value } = indicator;
   const all = (sums.by[by] ?? []).map((share) => {
     const figure = value(share);
     // Of a share that should be whole, the bar is what is missing.
@@ -27,16 +30,17 @@ export function Shares<Name extends SectionName>({ sums, by, indicator, most = 7
   const rows = IN_OWN_ORDER.includes(by)
     ? all
     : all.filter(({ length }) => length > 0).sort((a, b) => b.length - a.length);
+  const shown = isWhole ? rows.length : most;
   const longest = Math.max(0, ...rows.map(({ length }) => length));
   if (longest === 0) return <Nothing>{t('insights.nothing')}</Nothing>;
   return (
     <div className="shares">
-      {rows.slice(0, most).map(({ share, figure, length }) => (
+      {rows.slice(0, shown).map(({ share, figure, length }) => (
         <Opens
           key={share.key}
           className="share"
           title={share.name}
-          to={listOfSum(sums, behind, { narrowed: share.filter })}
+          to={listOfSum(sums, indicator, { narrowed: share.filter })}
         >
           <span className="share-name">{share.name}</span>
           <span className="share-track">
@@ -49,10 +53,10 @@ export function Shares<Name extends SectionName>({ sums, by, indicator, most = 7
           <strong>{formatFigure(unit, figure, language)}</strong>
         </Opens>
       ))}
-      {rows.length > most && by !== 'site' && (
-        <Opens className="share-more" to={listOfSum(sums, behind)}>
-          {t('insights.more', { count: rows.length - most })}
-        </Opens>
+      {rows.length > shown && by !== 'site' && (
+        <UnstyledButton className="share-more" onClick={() => setWhole(true)}>
+          {t('insights.more', { count: rows.length - shown })}
+        </UnstyledButton>
       )}
     </div>
   );

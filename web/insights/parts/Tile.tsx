@@ -5,7 +5,7 @@ import type { Indicator } from '../../../server/contract/indicators.ts';
 import type { SectionName, Statistics } from '../../../server/contract/statistics.ts';
 import { useWords } from '../../i18n.ts';
 import type { Target } from '../../kit/ScreenLink.tsx';
-import { changeOf, formatFigure } from '../format.ts';
+import { comparisonOf, formatFigure } from '../format.ts';
 import { listOfSum, Opens } from '../links.tsx';
 
 interface Face {
@@ -46,42 +46,40 @@ interface Props<Name extends SectionName> {
   indicator: Indicator<Name>;
   sums: Statistics<Name> | undefined;
   label?: string;
-  icon?: Icon;
+  note?: string;
 }
 
-/** With its change from the period before. */
+/** With its change from the period before, or with a `note` in place of that. */
 export function IndicatorTile<Name extends SectionName>({
   indicator,
   sums,
   label,
-  icon,
+  note,
 }: Props<Name>) {
   const { t, say, language } = useWords();
-  const { unit, value, behind } = indicator;
-  const change = sums && changeOf(indicator, sums);
-  const Arrow = change && change.size < 0 ? IconArrowDownRight : IconArrowUpRight;
-  const tone = change?.isGood === undefined ? 'neutral' : change.isGood ? 'good' : 'bad';
+  const { unit, value } = indicator;
+  const { before, change, isGood } = (!note && sums && comparisonOf(indicator, sums)) || {};
+  const Arrow = change && change < 0 ? IconArrowDownRight : IconArrowUpRight;
   return (
     <Tile
       label={label ?? say(indicator.label)}
-      icon={icon}
       value={formatFigure(unit, sums && value(sums.total), language)}
-      to={sums && listOfSum(sums, behind)}
+      to={sums && listOfSum(sums, indicator)}
     >
-      {change && change.size !== 0 && (
-        <span className="change" data-tone={tone}>
+      {note && <span>{note}</span>}
+      {!!change && (
+        <span
+          className="change"
+          data-tone={isGood === undefined ? 'neutral' : isGood ? 'good' : 'bad'}
+        >
           <Arrow size="1.1em" />
           {t(unit === 'share' ? 'insights.points' : 'insights.percent', {
-            size: `${change.size > 0 ? '+' : '−'}${Math.abs(change.size).toLocaleString(language)}`,
+            size: `${change > 0 ? '+' : '−'}${Math.abs(change).toLocaleString(language)}`,
           })}
         </span>
       )}
-      {sums?.previous && (
-        <span>
-          {t('insights.before', {
-            value: formatFigure(unit, value(sums.previous.total), language),
-          })}
-        </span>
+      {before !== undefined && (
+        <span>{t('insights.before', { value: formatFigure(unit, before, language) })}</span>
       )}
     </Tile>
   );

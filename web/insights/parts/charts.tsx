@@ -8,6 +8,7 @@ import type { Target } from '../../kit/ScreenLink.tsx';
 import { formatDay, formatFigure } from '../format.ts';
 import { listOfSum, useAddress } from '../links.tsx';
 import { type Bucket, bucketsOf } from './buckets.ts';
+import { Nothing } from './Card.tsx';
 import { Plot } from './Plot.tsx';
 import type { Plotted } from './plot-options.ts';
 
@@ -45,7 +46,7 @@ export function TrendChart<Name extends SectionName>({
 }) {
   const { t, say, language } = useWords();
   const open = useOpening();
-  const { unit, value, behind, label } = indicator;
+  const { unit, value, label } = indicator;
   const { size, buckets, earlier } = useMemo(
     () => bucketsOf(sums.days, sums.previous?.days),
     [sums],
@@ -59,6 +60,8 @@ export function TrendChart<Name extends SectionName>({
     }),
     [unit, value, language, size, buckets, earlier],
   );
+  if (plotted.values.every((one) => one === null))
+    return <Nothing>{t('insights.nothing')}</Nothing>;
   const line = (bucket: Bucket<Name> | undefined, className?: string) =>
     bucket && (
       <span className={className}>
@@ -78,7 +81,7 @@ export function TrendChart<Name extends SectionName>({
           {line(earlier[place], 'earlier')}
         </>
       )}
-      onChoose={(place) => open(listOfSum(sums, behind, { span: buckets[place] }))}
+      onChoose={(place) => open(listOfSum(sums, indicator, { span: buckets[place] }))}
     />
   );
 }
@@ -105,7 +108,9 @@ export function HourChart({ sums }: { sums: Statistics<'openings'> }) {
           <strong>{formatFigure('count', hours?.[place]?.openings, language)}</strong>
         </span>
       )}
-      onChoose={(place) => open(listOfSum(sums, 'openings', { narrowed: hours?.[place]?.filter }))}
+      onChoose={(place) =>
+        open(listOfSum(sums, INDICATORS.openings.openings, { narrowed: hours?.[place]?.filter }))
+      }
     />
   );
 }

@@ -51,7 +51,9 @@ export function AlarmFeed({ items }: { items: Alarm[] }) {
               <>
                 <Age at={String(raisedAt)} />
                 <span data-tone={status === 'pending' ? 'bad' : undefined}>
-                  {handling && say(handling.label)}
+                  {status === 'transferred'
+                    ? t('insights.transferred')
+                    : handling && say(handling.label)}
                 </span>
               </>
             }

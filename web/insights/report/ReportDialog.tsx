@@ -42,7 +42,8 @@ export default function ReportDialog({ moment, customerId: asked, onClose }: Pro
   );
   const [from, setFrom] = useState(months[1] ?? '');
   const [picked, setPicked] = useState(asked ?? null);
-  const [only, another] = useChoices(customers.name, '', true).data?.items ?? [];
+  const choices = useChoices(customers.name, '', true).data?.items;
+  const [only, another] = choices ?? [];
   const customerId = picked ?? (another ? null : (only?.id ?? null));
   const customer = useChosen(customers.name, customerId ? [customerId] : []).data?.find(
     ({ id }) => id === customerId,
@@ -70,7 +71,7 @@ export default function ReportDialog({ moment, customerId: asked, onClose }: Pro
   return (
     <Dialog title={t('report.title')} onClose={onClose}>
       <Stack gap="sm">
-        <Text size="sm">{t('report.text')}</Text>
+        <Text size="sm">{t(choices?.length === 0 ? 'report.noCustomer' : 'report.text')}</Text>
         <ReferenceSelect
           of={customers.name}
           filtering

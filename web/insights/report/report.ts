@@ -3,7 +3,7 @@ import { DIMENSIONS, INDICATORS, type Indicator } from '../../../server/contract
 import type { SectionName, Statistics } from '../../../server/contract/statistics.ts';
 import type { Language } from '../../../server/contract/text.ts';
 import { startPdf } from '../../kit/pdf.ts';
-import { formatDay, formatFigure } from '../format.ts';
+import { comparisonOf, formatDay, formatFigure } from '../format.ts';
 import { COLOURS, MARGIN, ROW, Sheet, WIDTH } from './sheet.ts';
 
 export interface Report {
@@ -124,14 +124,14 @@ async function headlines(sheet: Sheet, figures: Shown[], language: Language) {
       size: 15,
     });
     const before = t('report.before', {
-      value: figureOf(indicator, sums.previous?.total, language),
+      value: formatFigure(indicator.unit, comparisonOf(indicator, sums)?.before, language),
     });
     await sheet.text(before, x + 8, y + 43, { ...inside, size: 7, colour: 'dim' });
   }
   sheet.y += Math.ceil(figures.length / across) * (height + GAP);
 }
 
-/** A bar for each day. Those of a share begin just under its worst day, and the axis says so. */
+/** A bar for each day. A share is a line, on an axis that begins just under its worst day. */
 async function charts(sheet: Sheet, figures: Shown[], language: Language) {
   const [width, height, plotHeight] = [(WIDTH - 2 * GAP) / 2, 112, 62];
   await sheet.heading(t('report.byDay'), height);
@@ -165,9 +165,23 @@ async function charts(sheet: Sheet, figures: Shown[], language: Language) {
         alignRight: true,
       });
     }
+    const lengthOf = (amount: number) => (plotHeight * (amount - bottom)) / (top - bottom);
     for (const [day, amount] of values.entries()) {
-      const length = amount === null ? 0 : (plotHeight * (amount - bottom)) / (top - bottom);
-      if (length > 0)
+      const length = amount === null ? 0 : lengthOf(amount);
+      const middle = left + (day + 0.5) * step;
+      const last = values[day - 1] ?? null;
+      if (unit === 'share' && amount !== null) {
+        const from =
+          last === null
+            ? ([middle, base - length] as const)
+            : ([middle - step, base - lengthOf(last)] as const);
+        sheet.pdf.document
+          .moveTo(...from)
+          .lineTo(middle, base - length)
+          .lineWidth(1.2)
+          .lineCap('round')
+          .stroke(COLOURS.ink);
+      } else if (length > 0)
         sheet.pdf.document
           .rect(left + (day + 0.15) * step, base - length, 0.7 * step, length)
           .fill(COLOURS.ink);

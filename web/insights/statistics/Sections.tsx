@@ -56,6 +56,7 @@ function By<Name extends SectionName>({
     <Card
       title={title ?? t('statistics.by', { label: say(of.indicator.label), dimension })}
       span={4}
+      aside={of.indicator.unit === 'share' && <span>{t('statistics.barIsLoss')}</span>}
     >
       <Shares by={by} {...of} />
     </Card>
@@ -111,6 +112,8 @@ export function Sections({ question }: { question: Filters }) {
     orders: ordered,
     energy: used,
   } = INDICATORS;
+  const { orders: made = 0, completed = 0, cancelled = 0 } = orders.data?.total ?? {};
+  const stillOpen = made - completed - cancelled;
   const headline = <Name extends SectionName>(
     query: UseQueryResult<Statistics<Name>>,
     indicator: Indicator<Name>,
@@ -125,7 +128,14 @@ export function Sections({ question }: { question: Filters }) {
         {headline(alarms, raised.alarms)}
         {headline(alarms, raised.timeToAcknowledge, t('statistics.toAcknowledge'))}
         {headline(alarms, raised.timeToRepair, t('statistics.toRepair'))}
-        {headline(orders, ordered.completion)}
+        {orders.isEnabled && (
+          // Orders that are still open would make any comparison a fall.
+          <IndicatorTile
+            indicator={ordered.completion}
+            sums={orders.data}
+            note={stillOpen > 0 ? t('statistics.stillOpen', { count: stillOpen }) : undefined}
+          />
+        )}
         {headline(energy, used.energy)}
       </div>
       <Section name="openings" query={openings} figures={[opened.illegal]}>

@@ -17,10 +17,11 @@ import { CallError } from '../../api/client.ts';
 import { api } from '../../api/index.ts';
 import { describe } from '../../api/trouble.ts';
 import { useWords } from '../../i18n.ts';
-import { saveFile } from '../../kit/files.ts';
+import { browserZone, saveFile } from '../../kit/files.ts';
 import { lazy } from '../../kit/lazy.tsx';
 import { ReferenceSelect } from '../../kit/ReferenceSelect.tsx';
 import { FormProblem } from '../../kit/submit.tsx';
+import { useStatistics } from '../queries.ts';
 
 const DayRangeFilter = lazy(() => import('../../kit/DayRangeFilter.tsx'));
 const ReportDialog = lazy(() => import('../report/ReportDialog.tsx'));
@@ -36,6 +37,7 @@ const datesOf = ({ firstDay, lastDay }: Period) =>
 
 export function Toolbar({ question, sums, error }: Props) {
   const { t, say } = useWords();
+  const openings = useStatistics('openings', question).data;
   const [, setSearch] = useSearchParams();
   const [isReporting, setReporting] = useState(false);
   const change = (changes: Record<string, string | null>) =>
@@ -73,6 +75,7 @@ export function Toolbar({ question, sums, error }: Props) {
           />
           <DayRangeFilter
             label={t('statistics.dates')}
+            withoutShortcuts
             from={instantOf(firstDay)}
             to={instantOf(lastDay, 1)}
             onChange={(from, to) =>
@@ -134,9 +137,13 @@ export function Toolbar({ question, sums, error }: Props) {
       )}
       {sums?.previous && !error && (
         <Text size="xs" c="dimmed">
-          {t(isRunning ? 'statistics.comparedSoFar' : 'statistics.compared', {
-            dates: datesOf(sums.previous.period),
+          {t(
+            `statistics.${openings?.previous?.isPartial ? 'notCompared' : isRunning ? 'comparedSoFar' : 'compared'}`,
+            { dates: datesOf(sums.previous.period) },
+          )}{' '}
+          {t(browserZone() === sums.timeZone ? 'statistics.zone' : 'statistics.zones', {
             zone: sums.timeZone,
+            own: browserZone(),
           })}
         </Text>
       )}

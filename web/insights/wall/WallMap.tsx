@@ -14,6 +14,7 @@ const CALM: Health[] = ['normal', 'idle'];
 /** Past this many, sites in trouble are dots like the rest, and districts go unnamed. */
 const MOST_PINS = 60;
 const MOST_NAMES = 24;
+const MOST_NAMED_SITES = 12;
 const CROWDED_FROM = 300;
 /** As a share of the extent of the sites. */
 const NEARBY = 0.25;
@@ -22,13 +23,14 @@ const remPx = () => Number.parseFloat(getComputedStyle(document.documentElement)
 
 /** Every site is in view, unclustered, since nobody is there to zoom. */
 export function WallMap({ points }: { points: SitePoint[] }) {
-  const { say, language } = useWords();
+  const { t, say, language } = useWords();
   return (
     <MapView className="wall-map wall-grows">
       <BoundaryLayer inert />
       <DistrictNames />
       <Sites points={points} />
       <div className="wall-legend">
+        <h3>{t('wall.legend')}</h3>
         {HEALTHS.map((health) => {
           const { label, tone } = sites.fields.health.options[health];
           return (
@@ -105,7 +107,7 @@ function Sites({ points }: { points: SitePoint[] }) {
           [south, west],
           [north, east],
         ],
-        { padding: [2 * remPx(), 1.25 * remPx()], maxZoom: 14, animate: false },
+        { padding: [2 * remPx(), 2 * remPx()], maxZoom: 14, animate: false },
       );
     };
     frame();
@@ -115,6 +117,9 @@ function Sites({ points }: { points: SitePoint[] }) {
 
   useEffect(() => {
     const troubled = points.filter((point) => !CALM.includes(point[4])).length;
+    const alarming = points.filter(
+      (point) => sites.fields.health.options[point[4]].tone === 'bad',
+    ).length;
     const worstLast = points.toSorted((a, b) => HEALTHS.indexOf(b[4]) - HEALTHS.indexOf(a[4]));
     const layers = worstLast.map(([id, name, east, north, health]) => {
       const { tone } = sites.fields.health.options[health];
@@ -127,7 +132,11 @@ function Sites({ points }: { points: SitePoint[] }) {
           : L.marker([north, east], {
               keyboard: false,
               icon: L.divIcon({
-                html: element('pin', SIGNS[health], { tone, health }),
+                html: element('pin', SIGNS[health], {
+                  tone,
+                  health,
+                  ...(tone === 'bad' && alarming <= MOST_NAMED_SITES && { name }),
+                }),
                 className: 'pin-holder',
                 iconSize: [1.4 * rem, 1.4 * rem],
               }),

@@ -13,8 +13,9 @@ import { INDICATORS } from '../../../server/contract/indicators.ts';
 import { sites } from '../../../server/contract/resources/sites.ts';
 import { useWords } from '../../i18n.ts';
 import { FieldValue } from '../../kit/FieldValue.tsx';
+import { formatShare } from '../../kit/format.ts';
 import { homeOf } from '../../kit/ScreenLink.tsx';
-import { formatFigure } from '../format.ts';
+import { formatFigure, NO_FIGURE } from '../format.ts';
 import { listOfFigure, listOfSum, Opens } from '../links.tsx';
 import { Card, Nothing } from '../parts/Card.tsx';
 import { HourChart, TrendChart } from '../parts/charts.tsx';
@@ -55,7 +56,7 @@ export const WallPanels = memo(function Panels({ snapshot }: { snapshot: Snapsho
               label={t('wall.openingsToday')}
               icon={IconLockOpen}
               value={openings.total.openings}
-              to={listOfSum(openings, 'openings')}
+              to={listOfSum(openings, INDICATORS.openings.openings)}
             />
           )}
           {COUNTED.map(
@@ -103,7 +104,7 @@ function Condition({ fleet, power, withoutMains, availability }: Snapshot) {
               <circle cx="50" cy="50" r="44" pathLength={1} strokeDasharray={`${rate ?? 0} 1`} />
             </svg>
             <p>
-              <strong>{formatFigure('share', rate, language)}</strong>
+              <strong>{rate === null ? NO_FIGURE : formatShare(rate)}</strong>
               {t('wall.inTouch', {
                 online: (expected - offline).toLocaleString(language),
                 expected: expected.toLocaleString(language),
@@ -115,7 +116,7 @@ function Condition({ fleet, power, withoutMains, availability }: Snapshot) {
           </div>
         </Card>
       )}
-      {power && (
+      {power && Object.keys(power).length > 0 && (
         <Card title={t('wall.power')}>
           <PowerBar power={power} />
           <div className="feed">
@@ -135,7 +136,7 @@ function Condition({ fleet, power, withoutMains, availability }: Snapshot) {
           className="wall-grows"
           title={t('dashboard.inMonth', { label: say(uptime.label) })}
           aside={
-            <Opens to={listOfSum(availability, uptime.behind)}>
+            <Opens to={listOfSum(availability, uptime)}>
               <strong>{formatFigure('share', uptime.value(availability.total), language)}</strong>
             </Opens>
           }
@@ -149,14 +150,27 @@ function Condition({ fleet, power, withoutMains, availability }: Snapshot) {
 
 function Events({ attention, alarmFeed, openingFeed }: Snapshot) {
   const { t, say } = useWords();
+  const unshown = (attention?.alarms ?? 0) - (alarmFeed?.length ?? 0);
   return (
     <div className="wall-column">
       {alarmFeed && (
-        <Card className="wall-grows" title={t('wall.alarmFeed')}>
+        <Card
+          className="wall-grows"
+          title={t('wall.alarmFeed')}
+          aside={
+            unshown > 0 && (
+              <Opens to={listOfFigure(FIGURES.attention.alarms)}>
+                {t('insights.more', { count: unshown })}
+              </Opens>
+            )
+          }
+        >
           <div className="wall-levels">
             {(Object.keys(LEVELS) as Level[]).map((level) => (
               <Opens key={level} to={listOfFigure(FIGURES.attention.alarmLevels, level)}>
-                <strong data-level={attention?.alarmLevels?.[level] ? level : undefined}>
+                <strong
+                  data-tone={attention?.alarmLevels?.[level] ? LEVELS[level].tone : 'neutral'}
+                >
                   {attention?.alarmLevels?.[level] ?? 0}
                 </strong>
                 {say(LEVELS[level].label)}

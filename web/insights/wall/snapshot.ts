@@ -43,7 +43,7 @@ async function readSnapshot(signal: AbortSignal) {
       counts('power'),
       sums('openings', 'today'),
       sums('availability', '30d'),
-      first<Alarm>(alarms, 9, FIGURES.attention.alarms.filters),
+      first<Alarm>(alarms, 9, { ...FIGURES.attention.alarms.filters, sort: '-urgency' }),
       first<OpenRecord>(openRecords, 4),
       can(sites.marks.view) ? call<{ items: SitePoint[] }>('/sites/map') : undefined,
     ]);
