@@ -176,10 +176,7 @@ test('only a remembered sign-in outlasts the browser, and the password is never 
     await second.goto('/');
     return second.getByRole('heading', { level: 1 }).innerText();
   };
-  expect([await afterClosing(true), await afterClosing(false)]).toEqual([
-    'Real-time status',
-    'Sign in',
-  ]);
+  expect([await afterClosing(true), await afterClosing(false)]).toEqual(['Dashboard', 'Sign in']);
 });
 
 test('a browser that has signed in before gets in while its address is throttled', async () => {
