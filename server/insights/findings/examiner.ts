@@ -1,6 +1,8 @@
+import { sql } from 'kysely';
 import type { Core } from '../../core.ts';
 import { bulkWriter } from '../../db/bulk-write.ts';
 import type { Tx } from '../../db/write-queue.ts';
+import { inParts } from '../../system/pacing.ts';
 import { Waker } from '../../system/waker.ts';
 import { failingLockBatteries, failingSiteBatteries, sampleBatteries } from './batteries.ts';
 import { driftingClocks, flappingDevices, gaps } from './devices.ts';
@@ -10,6 +12,8 @@ import { impossibleJourneys } from './travel.ts';
 
 const EXAMINE_AFTER_MS = 10_000;
 const OPENINGS_PER_COMMIT = 250;
+/** Finding journeys reads a whole day's openings, so it is done for many at once. */
+const OPENINGS_PER_ROUND = 20_000;
 
 const CONDITIONS = [
   gaps,
@@ -57,24 +61,32 @@ export class Examiner {
     const { core } = this;
     const waiting = core.reads
       .selectFrom('unexamined_openings')
-      .select('recordId')
+      .leftJoin('open_records', 'open_records.id', 'recordId')
+      .select(['recordId as id', sql<number>`coalesce("openedAt", 0)`.as('openedAt')])
       .orderBy('recordId')
-      .limit(OPENINGS_PER_COMMIT);
-    while (!this.isStopping) {
-      const ids = (await waiting.execute()).map(({ recordId }) => recordId);
-      if (ids.length === 0) break;
-      const openings = await openingsNamed(core, ids);
-      const sightings = [
-        ...openings.flatMap((opening) => unaccountedFor(opening, core.config.current)),
-        ...(await impossibleJourneys(core, openings)),
-      ];
-      await core.rightOfWay.give();
-      await core.writes.run(async (tx) => {
-        await fileOpenings(core, tx, sightings);
-        await tx.db.deleteFrom('unexamined_openings').where('recordId', 'in', ids).execute();
-      });
-      if (ids.length < OPENINGS_PER_COMMIT) break;
+      .limit(OPENINGS_PER_ROUND);
+    for (let more = true; more; ) {
+      const round = await core.slowReads.all(waiting);
+      more = round.length === OPENINGS_PER_ROUND;
+      // Filing a journey twice changes nothing, so these need not wait for their openings' turn.
+      for (const journeys of inParts(await impossibleJourneys(core, round), OPENINGS_PER_COMMIT))
+        await core.writes.run((tx) => fileOpenings(core, tx, journeys));
+      for (const part of inParts(round, OPENINGS_PER_COMMIT)) {
+        if (this.isStopping) return undefined;
+        await this.examine(part.map(({ id }) => id));
+      }
     }
     return undefined;
+  }
+
+  private async examine(ids: string[]) {
+    const { core } = this;
+    const openings = await openingsNamed(core, ids);
+    const sightings = openings.flatMap((opening) => unaccountedFor(opening, core.config.current));
+    await core.rightOfWay.give();
+    await core.writes.run(async (tx) => {
+      await fileOpenings(core, tx, sightings);
+      await tx.db.deleteFrom('unexamined_openings').where('recordId', 'in', ids).execute();
+    });
   }
 }

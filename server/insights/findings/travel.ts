@@ -4,7 +4,7 @@ import type { Core } from '../../core.ts';
 import { isOneOf } from '../../db/expressions.ts';
 import { clustersOf, HOUR_MS } from '../days.ts';
 import type { Sighting } from './evidence.ts';
-import { type Opening, wallTime } from './openings.ts';
+import { wallTime } from './openings.ts';
 
 const NEAREST_KM = 5;
 const FASTEST_KMH = 150;
@@ -17,46 +17,45 @@ const REACH_MS = 12 * HOUR_MS;
 const BEARER = sql<string>`case when method = 'key' then 'key ' || "keyNo"
   when method in ('bluetooth', 'scan') then 'phone ' || "userId" end`;
 
-function bearerOf({ method, keyNo, userId }: Opening): string[] {
-  if (method === 'key') return keyNo ? [`key ${keyNo}`] : [];
-  return userId && (method === 'bluetooth' || method === 'scan') ? [`phone ${userId}`] : [];
+const before = <Value>(column: string) =>
+  sql<Value>`lag(${sql.ref(column)}) over (partition by ${BEARER} order by "openedAt", id)`;
+
+/** Each time that a bearer's next opening was at another site. */
+function movesBetween({ reads, slowReads }: Core, from: number, to: number) {
+  const stops = reads
+    .selectFrom('open_records')
+    .select(['id', 'siteId', BEARER.as('bearer')])
+    .select([before<string>('id').as('lastId'), before<string>('siteId').as('lastSiteId')])
+    .select(before<number>('openedAt').as('lastAt'))
+    .where('openedAt', '>=', from)
+    .where('openedAt', '<=', to)
+    .where(BEARER, 'is not', null)
+    // A time that had to be corrected may be no more than the time of receipt.
+    .where('clockWrong', '=', 0)
+    .where(isOneOf('type', ['unlock']))
+    .where('deletedAt', 'is', null);
+  return slowReads.all(
+    reads
+      .selectFrom(stops.as('stops'))
+      .innerJoin('open_records as record', 'record.id', 'stops.id')
+      .innerJoin('locks', 'locks.id', 'record.lockId')
+      .innerJoin('sites', 'sites.id', 'stops.siteId')
+      .innerJoin('sites as left_site', 'left_site.id', 'stops.lastSiteId')
+      .select(['stops.id', 'sites.id as siteId', 'bearer', 'lastId', 'lastSiteId', 'lastAt'])
+      .select(['lockId', 'deviceNo', 'openedAt', 'userId', 'keyId', 'method', 'sites.timeZone'])
+      .select(['sites.longitude', 'sites.latitude'])
+      .select(['left_site.longitude as lastLongitude', 'left_site.latitude as lastLatitude'])
+      .whereRef('stops.siteId', '!=', 'stops.lastSiteId'),
+  );
 }
 
 /** Compares each opening with its bearer's one before and one after, since either may have come first. */
-export async function impossibleJourneys({ reads, slowReads }: Core, fresh: Opening[]) {
-  const borne = fresh.filter((opening) => bearerOf(opening).length > 0);
-  const freshIds = new Set(borne.map(({ id }) => id));
+export async function impossibleJourneys(core: Core, fresh: { id: string; openedAt: number }[]) {
+  const freshIds = new Set(fresh.map(({ id }) => id));
+  const times = fresh.map(({ openedAt }) => openedAt);
   const sightings: Sighting<'travel'>[] = [];
-  for (const [first, last] of clustersOf(
-    borne.map(({ openedAt }) => openedAt),
-    REACH_MS,
-  )) {
-    const stops = await slowReads.all(
-      reads
-        .selectFrom('open_records')
-        .innerJoin('locks', 'locks.id', 'open_records.lockId')
-        .innerJoin('sites', 'sites.id', 'open_records.siteId')
-        .select(['open_records.id', 'open_records.siteId', 'lockId', 'deviceNo', 'openedAt'])
-        .select(['userId', 'keyId', 'method', BEARER.as('bearer')])
-        .select(['sites.longitude', 'sites.latitude', 'timeZone'])
-        .where('openedAt', '>=', first - REACH_MS)
-        .where('openedAt', '<=', last + REACH_MS)
-        .where(BEARER, 'in', [...new Set(borne.flatMap(bearerOf))])
-        // A time that had to be corrected may be no more than the time of receipt.
-        .where('clockWrong', '=', 0)
-        .where(isOneOf('open_records.type', ['unlock']))
-        .where('open_records.deletedAt', 'is', null)
-        .orderBy('bearer')
-        .orderBy('openedAt'),
-    );
-    for (const [place, stop] of stops.entries()) {
-      const before = stops[place - 1];
-      if (before?.bearer !== stop.bearer || !(freshIds.has(stop.id) || freshIds.has(before.id)))
-        continue;
-      const km =
-        metresBetween([before.longitude, before.latitude], [stop.longitude, stop.latitude]) / 1000;
-      const apartMs = stop.openedAt - before.openedAt;
-      if (km < NEAREST_KM || km <= (FASTEST_KMH * (apartMs + LEEWAY_MS)) / HOUR_MS) continue;
+  for (const [first, last] of clustersOf(times, REACH_MS)) {
+    for (const move of await movesBetween(core, first - REACH_MS, last + REACH_MS)) {
       const {
         id: recordId,
         siteId,
@@ -65,16 +64,21 @@ export async function impossibleJourneys({ reads, slowReads }: Core, fresh: Open
         openedAt: at,
         userId,
         keyId,
-      } = stop;
+      } = move;
+      if (!freshIds.has(recordId) && !freshIds.has(move.lastId)) continue;
+      const left: [number, number] = [move.lastLongitude, move.lastLatitude];
+      const km = metresBetween(left, [move.longitude, move.latitude]) / 1000;
+      const apartMs = at - move.lastAt;
+      if (km < NEAREST_KM || km <= (FASTEST_KMH * (apartMs + LEEWAY_MS)) / HOUR_MS) continue;
       sightings.push({
         rule: 'travel',
-        key: `${stop.bearer} ${siteId} ${wallTime(stop.timeZone, at).day}`,
+        key: `${move.bearer} ${siteId} ${wallTime(move.timeZone, at).day}`,
         ...{ siteId, deviceId, deviceNo, at, userId, keyId, recordId },
-        ...{ otherRecordId: before.id, otherSiteId: before.siteId },
+        ...{ otherRecordId: move.lastId, otherSiteId: move.lastSiteId },
         evidence: {
           km: Number(km.toFixed(1)),
           apartS: Math.round(apartMs / 1000),
-          by: stop.method === 'key' ? 'key' : 'phone',
+          by: move.method === 'key' ? 'key' : 'phone',
         },
       });
     }
