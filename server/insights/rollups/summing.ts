@@ -22,8 +22,8 @@ interface Options {
   timeZone: string;
   /** No row is older. */
   earliest: number;
-  /** Without it, the tally's `byCell` means nothing. */
-  needsCells: boolean;
+  /** Without it, only the tally's `byDay` means anything. */
+  breaksDown: boolean;
 }
 
 function standing({ reads }: Core, series: Series, layout: string, first: number, last: number) {
@@ -64,10 +64,11 @@ export async function sumDays(
   series: Series,
   { counted, beyond }: Population,
   days: DaySpan[],
-  { now, timeZone, earliest, needsCells }: Options,
+  { now, timeZone, earliest, breaksDown }: Options,
 ): Promise<Tally> {
   const tally = new Tally(series, Array.from(counted, Boolean), days.length);
-  const needsDetail = needsCells && !counted.slice(1).every(Boolean);
+  const isWhole = counted.slice(1).every(Boolean);
+  const needsDetail = breaksDown && !isWhole;
   const layout = layoutOf(series, timeZone);
   const breathe = breather();
   let reading: Promise<void> | undefined;
@@ -91,7 +92,8 @@ export async function sumDays(
       part[0]?.[1].from ?? 0,
     )
       .$if(needsDetail, (query) => query.select('detail'))
-      .$if(!needsDetail, (query) => query.select(['bySite', 'byCell']))
+      .$if(breaksDown === isWhole, (query) => query.select('bySite'))
+      .$if(isWhole, (query) => query.select('byCell'))
       .execute();
     for (const [place, day] of part) {
       const rollup = rollups.find(({ startsAt }) => startsAt === day.from);
@@ -99,7 +101,9 @@ export async function sumDays(
       if (rollup && rollup.until <= day.to) {
         const { detail, bySite, byCell } = rollup;
         if (detail) tally.addDetail(place, unpack(detail));
-        else if (bySite && byCell) tally.addTotals(place, unpack(bySite), unpack(byCell));
+        if (byCell) tally.addCells(place, unpack(byCell));
+        if (bySite && byCell) tally.addSites(unpack(bySite));
+        else if (bySite) tally.addCounted(place, unpack(bySite));
         rest = rollup.until;
       } else if (rollup) {
         const hours = await firstHours(core, series, timeZone, day);

@@ -43,15 +43,29 @@ export class Tally {
       (this.byCell[cell] as number) += this.ofOneDay[cell] as number;
   }
 
-  /** A fraction of the work, but `byCell` is then right only if every site counts. */
-  addTotals(day: number, bySite: Packed, { keys, amounts }: Packed) {
-    this.addCounted(day, bySite);
-    for (let place = 0; place < keys.length; place++)
-      (this.byCell[keys[place] as number] as number) += amounts[place] as number;
+  /** With `addSites`, a fraction of the work where every site counts. */
+  addCells(day: number, { keys, amounts }: Packed) {
+    const { byCell, byDay, width } = this;
+    for (let place = 0; place < keys.length; place++) {
+      const [cell, amount] = [keys[place] as number, amounts[place] as number];
+      (byCell[cell] as number) += amount;
+      (byDay[day * width + (cell % width)] as number) += amount;
+    }
   }
 
-  /** A year of a large estate goes round this loop millions of times. */
-  private addCounted(day: number, { keys, amounts }: Packed) {
+  addSites({ keys, amounts }: Packed) {
+    const { bySite, width } = this;
+    // A site that is newer than the question lies past the end, where a typed array takes nothing.
+    for (let place = 0; place < keys.length; place++) {
+      const key = keys[place] as number;
+      (bySite[(key >>> CELL_BITS) * width + (key & CELL_MASK)] as number) += amounts[
+        place
+      ] as number;
+    }
+  }
+
+  /** It leaves `byCell` alone. A year of a large estate goes round its loop millions of times. */
+  addCounted(day: number, { keys, amounts }: Packed) {
     const { ofOneDay, bySite, measureOf, width, nextCounted } = this;
     ofOneDay.fill(0);
     const { length } = keys;

@@ -43,9 +43,9 @@ export async function statisticsOf(
   const wellIn = began + Math.max(DAY_MS, (ended - began) / 10);
   const population = await populationOf(core, series, scope, filter);
   const [tally, before] = await Promise.all([
-    sumDays(core, series, population, days, { ...moment, earliest, needsCells: true }),
+    sumDays(core, series, population, days, { ...moment, earliest, breaksDown: true }),
     question.compare
-      ? sumDays(core, series, population, earlier, { ...moment, earliest, needsCells: false })
+      ? sumDays(core, series, population, earlier, { ...moment, earliest, breaksDown: false })
       : null,
   ]);
   return {
