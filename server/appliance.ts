@@ -6,7 +6,7 @@ import { createAlarms } from './alarms/index.ts';
 import { ChainWatch } from './audit/chain-watch.ts';
 import { auditRoutes } from './audit/routes.ts';
 import { PREVIEW_PATH } from './contract/video.ts';
-import { type Core, createCore } from './core.ts';
+import { type Core, createCore, type Role } from './core.ts';
 import { openDatabase } from './db/database.ts';
 import { createDevices } from './devices/index.ts';
 import { addBuiltInDictionaries } from './dictionaries/built-in.ts';
@@ -54,6 +54,7 @@ import {
   signingKeyFile,
   vaultKeyFile,
 } from './system/data-folder.ts';
+import { runJobs } from './system/jobs.ts';
 import { listen } from './system/listen.ts';
 import { systemRoutes } from './system/routes.ts';
 import { loadSigner, recordSigningKey } from './system/signing-key.ts';
@@ -74,6 +75,7 @@ import { isAttended } from './work/signing-in.ts';
 import { orderStore, reportStore, signInStore } from './work/stores.ts';
 
 export interface ApplianceOptions {
+  role?: Role;
   data: string;
   host: string;
   port: number;
@@ -137,7 +139,8 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   if (!existsSync(databaseFile(data))) void administrator.startHashing();
   const database = await openDatabase(databaseFile(data));
   onStop(() => database.close());
-  const core = await createCore(database, options.clock, log);
+  const core = await createCore(database, options.clock, log, options.role);
+  const isEdge = core.role === 'edge';
   const signer = loadSigner(signingKeyFile(data));
 
   const vault = new Vault(vaultKeyFile(data));
@@ -279,7 +282,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   onStop(() => chain.stop());
   onStop(() => notifications.stop());
   onStop(() => access.commands.stop());
-  onStop(() => devices.stop());
+  if (isEdge) onStop(() => devices.stop());
   onStop(() => equipment.stop());
   onStop(() => alarms.stop());
   onStop(() => work.waker.stop());
@@ -289,12 +292,15 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   onStop(() => video.stop());
 
   await alarms.load();
-  await video.load();
   await packages.load();
-  await devices.start();
+  if (isEdge) {
+    await video.load();
+    await devices.start();
+  }
   const port = await listen(web.server, host, options.port, '--port');
-  const mqttPort = await listen(devices.links.broker.server, host, options.mqttPort, '--mqtt-port');
-  const { trapPort, fsuPort } = await equipment.listen(options);
+  const { broker } = devices.links;
+  const mqttPort = isEdge ? await listen(broker.server, host, options.mqttPort, '--mqtt-port') : 0;
+  const { trapPort, fsuPort } = await equipment.listen(isEdge ? options : { host });
 
   // Only with the ports in hand, so that a start that fails cannot swallow the first password.
   await options.prepare?.(core);
@@ -303,17 +309,26 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     await addBuiltInRoles(core, tx);
     await addBuiltInDictionaries(core, tx);
     await addPresets(core, tx);
+    await equipment.catalogue.load(core, tx);
   });
   await recordSigningKey(core, signer);
-  await access.commands.resume();
-  await equipment.start();
-  alarms.start();
-  await notifications.start();
-  await video.start(port);
-  work.waker.start();
-  firmware.engine.start();
-  chain.start();
-  insights.start();
+  if (isEdge) {
+    await access.commands.resume();
+    await equipment.start();
+    alarms.doors.waker.start();
+    await video.start(port);
+    firmware.engine.start();
+  }
+  onStop(
+    await runJobs([
+      alarms.engine.waker,
+      notifications,
+      work.waker,
+      chain,
+      insights,
+      equipment.pruning,
+    ]),
+  );
   const firstPassword = await administrator.create(core, writer, stores);
   web.open();
   log.info({ version: VERSION, host, port, mqttPort, trapPort, fsuPort }, 'started');

@@ -3,6 +3,7 @@ import type { Clock } from '../drivers/clock.ts';
 import type { Owned } from './db/column-types.ts';
 import type { Database } from './db/database.ts';
 import { newId } from './db/ids.ts';
+import type { Signals } from './db/signals.ts';
 import type { SlowReads } from './db/slow-reads.ts';
 import type { Db } from './db/tables.ts';
 import type { WriteQueue } from './db/write-queue.ts';
@@ -12,14 +13,19 @@ import { readConfig, SystemConfig } from './system/config.ts';
 import { RightOfWay } from './system/pacing.ts';
 import { settingOr } from './system/settings.ts';
 
+/** An edge has devices, and may report to a centre. A centre has none, and keeps copies of its edges' rows. */
+export type Role = 'edge' | 'central';
+
 /** What every feature is handed by the composition root. */
 export interface Core {
+  role: Role;
   nodeId: string;
   clock: Clock;
   log: Logger;
   reads: Db;
   slowReads: SlowReads;
   writes: WriteQueue;
+  signals: Signals;
   journal: Journal;
   changes: ChangeFeed;
   config: SystemConfig;
@@ -27,16 +33,19 @@ export interface Core {
 }
 
 export function createCore(
-  { reads, slowReads, writes }: Database,
+  { reads, slowReads, writes, signals }: Database,
   clock: Clock,
   log: Logger,
+  role: Role = 'edge',
 ): Promise<Core> {
   return writes.run(async (tx) => {
     const nodeId = await settingOr(tx, 'nodeId', newId());
     const journal = await Journal.open(tx, clock);
     const config = new SystemConfig(await readConfig(tx.db));
     return {
+      role,
       nodeId,
+      signals,
       clock,
       log,
       reads,

@@ -66,10 +66,6 @@ export function createAlarms(
     routes: [...alarmRoutes(core, store, handling), rulePointsRoute(catalogue)],
     /** Before any device can report. */
     load: () => core.writes.run((tx) => engine.load(tx)),
-    start() {
-      engine.waker.start();
-      doors.waker.start();
-    },
     /** Resolves once all that is due has been done. */
     async settled() {
       await doors.waker.settled();

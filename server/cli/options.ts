@@ -23,6 +23,11 @@ function notEmpty(value: string): string {
 export const dataOption = (description = 'the data folder') =>
   option('--data <dir>', description).argParser(notEmpty);
 
+export const roleOption = () =>
+  option('--role <role>', 'edge guards sites; central gathers edges, and has no devices')
+    .choices(['edge', 'central'])
+    .default('edge');
+
 export const hostOption = () =>
   option('--host <address>', 'the address to listen on; 0.0.0.0 for every network')
     .argParser(notEmpty)

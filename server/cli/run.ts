@@ -6,7 +6,7 @@ import { adminPasswordFromEnvironment } from './options.ts';
 
 export type RunOptions = Pick<
   ApplianceOptions,
-  'data' | 'host' | 'port' | 'mqttPort' | 'trapPort' | 'fsuPort' | 'ffmpeg' | 'prepare'
+  'role' | 'data' | 'host' | 'port' | 'mqttPort' | 'trapPort' | 'fsuPort' | 'ffmpeg' | 'prepare'
 > & { logLevel: string; clock?: Clock };
 
 /** `on`, not `once`: npm passes on a Ctrl+C that the terminal has already delivered. */
@@ -58,7 +58,7 @@ export function addressLines(
       : host;
   return [
     `  Console   http://${shown}:${port}`,
-    `  Locks     mqtt://${shown}:${mqttPort}`,
+    ...(mqttPort ? [`  Locks     mqtt://${shown}:${mqttPort}`] : []),
     ...(trapPort ? [`  Traps     udp://${shown}:${trapPort}`] : []),
     ...(fsuPort ? [`  Dial-in   tcp://${shown}:${fsuPort}`] : []),
   ];

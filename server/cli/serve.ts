@@ -9,6 +9,7 @@ import {
   logLevelOption,
   mqttPortOption,
   portOption,
+  roleOption,
   trapPortOption,
 } from './options.ts';
 import { addressLines, print, type RunOptions, runAppliance } from './run.ts';
@@ -16,6 +17,7 @@ import { addressLines, print, type RunOptions, runAppliance } from './run.ts';
 export function serveCommand(): Command {
   return new Command('serve')
     .description('run the appliance')
+    .addOption(roleOption())
     .addOption(dataOption().default(DEFAULT_DATA))
     .addOption(hostOption())
     .addOption(portOption())

@@ -11,6 +11,7 @@ import {
   withKysely,
 } from './connection.ts';
 import { MIGRATIONS } from './migrations/index.ts';
+import { Signals } from './signals.ts';
 import { SlowReads } from './slow-reads.ts';
 import type { Db } from './tables.ts';
 import { WriteQueue } from './write-queue.ts';
@@ -20,6 +21,7 @@ export interface Database {
   reads: Db;
   slowReads: SlowReads;
   writes: WriteQueue;
+  signals: Signals;
   close(): Promise<void>;
 }
 
@@ -38,6 +40,7 @@ export async function openDatabase(file: string): Promise<Database> {
     reads,
     slowReads,
     writes,
+    signals: new Signals(),
     async close() {
       await writes.close();
       await slowReads.close();

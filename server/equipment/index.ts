@@ -67,9 +67,8 @@ export function createEquipment(core: Core, vault: Vault, { rejections, adapted 
   });
 
   let stopPruning: Cancel | undefined;
-  let isStopping = false;
   const prune = () =>
-    pruneHistory(core, () => isStopping).catch((err) =>
+    pruneHistory(core, () => !stopPruning).catch((err) =>
       core.log.error({ err }, 'could not remove old readings'),
     );
 
@@ -95,17 +94,20 @@ export function createEquipment(core: Core, vault: Vault, { rejections, adapted 
       ];
     },
     listen: (listeners: Listeners) => connector.listen(listeners),
+    pruning: {
+      start() {
+        stopPruning = every(core.clock, PRUNE_EVERY_MS, prune);
+      },
+      stop() {
+        stopPruning?.();
+        stopPruning = undefined;
+      },
+    },
     async start() {
-      await core.writes.run(async (tx) => {
-        await catalogue.load(core, tx);
-        await enrolments.resume(tx);
-      });
+      await core.writes.run((tx) => enrolments.resume(tx));
       await polling.start();
-      stopPruning = every(core.clock, PRUNE_EVERY_MS, prune);
     },
     async stop() {
-      isStopping = true;
-      stopPruning?.();
       enrolments.stop();
       await polling.stop();
       await connector.close();

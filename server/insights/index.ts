@@ -38,7 +38,8 @@ export function createInsights(core: Core, { devices, records, alarms }: Sources
     await examiner.examineDevices();
     return core.clock.now() + ROUND_EVERY_MS;
   });
-  const wakers = [examiner.waker, rounds, keeper.waker];
+  // A centre is sent its findings and meter days.
+  const wakers = core.role === 'edge' ? [examiner.waker, rounds, keeper.waker] : [keeper.waker];
 
   keepSlots(core);
   recordServiceSpans(core, keeper);
