@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const LONG =
-  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario)/;
+  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/)/;
 
 /** The long files first, so that no core stands idle at the end. A fresh machine has no timings. */
 class LongFirst extends BaseSequencer {
@@ -12,17 +12,51 @@ class LongFirst extends BaseSequencer {
   }
 }
 
+/** What matters most to a centre, and is run a second time with each appliance on PostgreSQL. */
+const ON_BOTH = [
+  'tests/identity/{managing,scopes,sign-in,throttle,totp}',
+  'tests/resources/bulk',
+  'tests/notifications/rules',
+  'tests/insights/figures',
+];
+/** `npm run test:postgres` runs these on PostgreSQL instead. */
+const ALL_ON_POSTGRES = [
+  'tests/{access,administration,alarms,http,identity,insights,map,notifications}/*',
+  'tests/{parameters,resources,rollout,transfer,work}/*',
+  'tests/updates/{configuration,images,packages}',
+];
+
 // The limits only end a test that hangs: nothing here measures speed.
-export default defineConfig(({ mode }) => ({
+const project = (dialect: string, include: string[]) => ({
   test: {
-    // A check needs a program that Debian does not have, and is run by its own command.
-    include: [mode === 'test' ? 'tests/**/*.test.ts' : `tests/**/${mode}.check.ts`],
-    maxWorkers: 2,
-    sequence: { sequencer: LongFirst },
+    name: dialect,
+    include,
+    provide: { dialect },
     // Each test makes its own appliance and shares no state, so the code need be loaded only once.
     isolate: false,
     testTimeout: 120_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 20 } },
+  },
+});
+const onPostgres = (names: string[]) =>
+  project(
+    'postgres',
+    names.map((name) => `${name}.test.ts`),
+  );
+
+function projectsOf(mode: string) {
+  if (mode === 'test') return [project('sqlite', ['tests/**/*.test.ts']), onPostgres(ON_BOTH)];
+  if (mode === 'postgres') return [onPostgres(ALL_ON_POSTGRES)];
+  // A check needs a program that Debian does not have, and is run by its own command.
+  return [project('sqlite', [`tests/**/${mode}.check.ts`])];
+}
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    projects: projectsOf(mode),
+    globalSetup: 'tests/support/global-setup.ts',
+    maxWorkers: 2,
+    sequence: { sequencer: LongFirst },
   },
 }));

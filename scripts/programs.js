@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 
 /** @param {string} name @returns {string | undefined} its full path, if it is on PATH */
 export function findProgram(name) {
@@ -17,4 +17,15 @@ export function findChromium() {
   return ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
     .map(findProgram)
     .find(Boolean);
+}
+
+/** The folder of PostgreSQL's server programs. Debian has one for each version, and none on PATH. */
+export function findPostgres() {
+  const versions = '/usr/lib/postgresql';
+  const initdb =
+    (existsSync(versions) ? readdirSync(versions) : [])
+      .sort((a, b) => Number(b) - Number(a))
+      .map((version) => join(versions, version, 'bin', 'initdb'))
+      .find(existsSync) ?? findProgram('initdb');
+  return initdb && dirname(realpathSync(initdb));
 }

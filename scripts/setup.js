@@ -4,9 +4,10 @@ import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { findChromium, findProgram } from './programs.js';
+import { findChromium, findPostgres, findProgram } from './programs.js';
 
 const STAMP = 'node_modules/.sitewarden-installed';
+const CLUSTER_SETTINGS = '/etc/postgresql-common/createcluster.conf';
 
 const hasChineseFont = () =>
   Boolean(spawnSync('fc-list', [':lang=zh'], { encoding: 'utf8' }).stdout);
@@ -43,6 +44,7 @@ const TEST_NEEDS = [
     debian: 'ffmpeg',
     present: () => findProgram('ffmpeg') && findProgram('ffprobe'),
   },
+  { what: 'the PostgreSQL server', debian: 'postgresql', present: findPostgres },
   { what: 'OpenSSL', debian: 'openssl', present: () => findProgram('openssl') },
   {
     what: 'a Chinese font',
@@ -88,15 +90,13 @@ async function installTestPrograms() {
   const asRoot = process.getuid?.() === 0 ? [] : findProgram('sudo') && ['sudo'];
   if (packages.length > 0 && asRoot && existsSync('/etc/debian_version')) {
     await run([...asRoot, 'apt-get', 'update']);
-    await run([
-      ...asRoot,
-      'apt-get',
-      'install',
-      '-y',
-      '--no-install-recommends',
-      'fontconfig',
-      ...packages,
-    ]);
+    const install = [...asRoot, 'apt-get', 'install', '-y', '--no-install-recommends'];
+    if (packages.includes('postgresql') && !existsSync(CLUSTER_SETTINGS)) {
+      // The tests start a server of their own, so Debian is told not to make and start one.
+      await run([...install, 'postgresql-common']);
+      await run([...asRoot, 'sed', '-i', '$a create_main_cluster = false', CLUSTER_SETTINGS]);
+    }
+    await run([...install, 'fontconfig', ...packages]);
   }
   const lines = missing().map(({ what, debian }) => `  ${what}; on Debian, the package ${debian}`);
   if (lines.length > 0)

@@ -51,11 +51,13 @@ import {
   mapFile,
   mediaFolder,
   packagesFolder,
+  shareDataFolder,
   signingKeyFile,
   vaultKeyFile,
 } from './system/data-folder.ts';
 import { runJobs } from './system/jobs.ts';
 import { listen } from './system/listen.ts';
+import { claimRole, refuseOtherRole } from './system/role.ts';
 import { systemRoutes } from './system/routes.ts';
 import { loadSigner, recordSigningKey } from './system/signing-key.ts';
 import { Vault } from './system/vault.ts';
@@ -77,6 +79,8 @@ import { orderStore, reportStore, signInStore } from './work/stores.ts';
 export interface ApplianceOptions {
   role?: Role;
   data: string;
+  /** The URL of a PostgreSQL database, to be used in place of the folder's SQLite file. */
+  database?: string;
   host: string;
   port: number;
   mqttPort: number;
@@ -133,13 +137,15 @@ export async function startAppliance(options: ApplianceOptions): Promise<Applian
 
 async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const { data, host, log, consoleFolder } = options;
-  onStop(claimDataFolder(data));
+  if (options.database === undefined) onStop(claimDataFolder(data));
+  else shareDataFolder(data);
   const passwords = new Passwords(options.passwordCost);
   const administrator = new FirstAdministrator(passwords, options.adminPassword);
-  if (!existsSync(databaseFile(data))) void administrator.startHashing();
-  const database = await openDatabase(databaseFile(data));
+  if (!options.database && !existsSync(databaseFile(data))) void administrator.startHashing();
+  const database = await openDatabase(databaseFile(data), options.database);
   onStop(() => database.close());
   const core = await createCore(database, options.clock, log, options.role);
+  await refuseOtherRole(core.reads, core.role);
   const isEdge = core.role === 'edge';
   const signer = loadSigner(signingKeyFile(data));
 
@@ -305,6 +311,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   // Only with the ports in hand, so that a start that fails cannot swallow the first password.
   await options.prepare?.(core);
   await core.writes.run(async (tx) => {
+    await claimRole(tx, core.role);
     await core.journal.append(tx, [{ type: 'appliance.started', body: { version: VERSION } }]);
     await addBuiltInRoles(core, tx);
     await addBuiltInDictionaries(core, tx);

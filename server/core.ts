@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
 import type { Owned } from './db/column-types.ts';
 import type { Database } from './db/database.ts';
+import type { Dialect } from './db/dialect.ts';
 import { newId } from './db/ids.ts';
 import type { Signals } from './db/signals.ts';
 import type { SlowReads } from './db/slow-reads.ts';
@@ -19,6 +20,7 @@ export type Role = 'edge' | 'central';
 /** What every feature is handed by the composition root. */
 export interface Core {
   role: Role;
+  dialect: Dialect;
   nodeId: string;
   clock: Clock;
   log: Logger;
@@ -33,7 +35,7 @@ export interface Core {
 }
 
 export function createCore(
-  { reads, slowReads, writes, signals }: Database,
+  { dialect, reads, slowReads, writes, signals }: Database,
   clock: Clock,
   log: Logger,
   role: Role = 'edge',
@@ -44,6 +46,7 @@ export function createCore(
     const config = new SystemConfig(await readConfig(tx.db));
     return {
       role,
+      dialect,
       nodeId,
       signals,
       clock,

@@ -4,6 +4,7 @@ import { VERSION } from '../system/version.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
 import { firmwareCommand } from './firmware.ts';
+import { moveToPostgresCommand } from './move-to-postgres.ts';
 import { resetPasswordCommand } from './reset-password.ts';
 import { serveCommand } from './serve.ts';
 import { simulateCommand } from './simulate.ts';
@@ -21,6 +22,7 @@ const program = new Command('sitewarden')
   .addCommand(doctorCommand())
   .addCommand(verifyCommand())
   .addCommand(resetPasswordCommand())
+  .addCommand(moveToPostgresCommand())
   .addHelpText('after', '\nEach flag has a variable: --mqtt-port is SITEWARDEN_MQTT_PORT.');
 
 try {

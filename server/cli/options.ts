@@ -28,6 +28,10 @@ export const roleOption = () =>
     .choices(['edge', 'central'])
     .default('edge');
 
+/** It has no parser, because the refusal of a value would print it, password and all. */
+export const databaseOption = () =>
+  option('--database <url>', 'a centre’s PostgreSQL database: postgres://user:password@host/name');
+
 export const hostOption = () =>
   option('--host <address>', 'the address to listen on; 0.0.0.0 for every network')
     .argParser(notEmpty)

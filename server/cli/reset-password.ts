@@ -4,12 +4,20 @@ import pino from 'pino';
 import { systemClock } from '../../drivers/clock.ts';
 import { createCore } from '../core.ts';
 import { openDatabase } from '../db/database.ts';
+import { inspectDatabase } from '../db/inspect.ts';
 import { recoverAccount } from '../identity/accounts/recovery.ts';
 import { recordOperations } from '../operations/recorder.ts';
 import { databaseFile } from '../system/data-folder.ts';
 import { Fatal } from '../system/fatal.ts';
-import { DEFAULT_DATA, dataOption, userOption } from './options.ts';
+import { storedRole } from '../system/role.ts';
+import { DEFAULT_DATA, databaseOption, dataOption, userOption } from './options.ts';
 import { print } from './run.ts';
+
+interface Options {
+  data: string;
+  database?: string;
+  user: string;
+}
 
 export function resetPasswordCommand(): Command {
   return new Command('reset-password')
@@ -18,13 +26,17 @@ export function resetPasswordCommand(): Command {
     )
     .argument('[user]', 'the same as --user')
     .addOption(dataOption().default(DEFAULT_DATA))
+    .addOption(databaseOption())
     .addOption(userOption())
-    .action(async (named: string | undefined, { data, user }: { data: string; user: string }) => {
+    .action(async (named: string | undefined, { data, database: url, user }: Options) => {
       const file = databaseFile(data);
-      if (!existsSync(file)) throw new Fatal(`there is no database at ${file}`);
-      const database = await openDatabase(file);
+      // It refuses a database that is not ours, in which opening would make our tables.
+      if (url !== undefined) await inspectDatabase(file, storedRole, url);
+      else if (!existsSync(file)) throw new Fatal(`there is no database at ${file}`);
+      const database = await openDatabase(file, url);
       try {
-        const core = await createCore(database, systemClock, pino({ level: 'silent' }));
+        const role = await storedRole(database.reads);
+        const core = await createCore(database, systemClock, pino({ level: 'silent' }), role);
         recordOperations(core, []);
         const { username, password, hadTotp, barred } = await recoverAccount(
           core,

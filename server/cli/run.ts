@@ -6,7 +6,16 @@ import { adminPasswordFromEnvironment } from './options.ts';
 
 export type RunOptions = Pick<
   ApplianceOptions,
-  'role' | 'data' | 'host' | 'port' | 'mqttPort' | 'trapPort' | 'fsuPort' | 'ffmpeg' | 'prepare'
+  | 'role'
+  | 'data'
+  | 'database'
+  | 'host'
+  | 'port'
+  | 'mqttPort'
+  | 'trapPort'
+  | 'fsuPort'
+  | 'ffmpeg'
+  | 'prepare'
 > & { logLevel: string; clock?: Clock };
 
 /** `on`, not `once`: npm passes on a Ctrl+C that the terminal has already delivered. */

@@ -1,7 +1,9 @@
 import { Command } from 'commander';
+import { Fatal } from '../system/fatal.ts';
 import { VERSION } from '../system/version.ts';
 import {
   DEFAULT_DATA,
+  databaseOption,
   dataOption,
   ffmpegOption,
   fsuPortOption,
@@ -19,6 +21,7 @@ export function serveCommand(): Command {
     .description('run the appliance')
     .addOption(roleOption())
     .addOption(dataOption().default(DEFAULT_DATA))
+    .addOption(databaseOption())
     .addOption(hostOption())
     .addOption(portOption())
     .addOption(mqttPortOption())
@@ -31,6 +34,13 @@ export function serveCommand(): Command {
       '\nThe first start creates "admin" with a random password, printed once, that must be changed.\n' +
         'If SITEWARDEN_ADMIN_PASSWORD is set then, it is used and no change is forced.',
     )
+    .hook('preAction', (command) => {
+      const { role, database } = command.opts<RunOptions>();
+      if (database !== undefined && role !== 'central')
+        throw new Fatal(
+          '--database needs --role central: an edge keeps its records in its own folder',
+        );
+    })
     .action((options: RunOptions) =>
       runAppliance(options, (appliance, stopRequested) => {
         const { firstPassword } = appliance;

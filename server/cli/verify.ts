@@ -7,11 +7,12 @@ import type { Db } from '../db/tables.ts';
 import { type BadEntry, verifyJournal } from '../journal/verify.ts';
 import { databaseFile } from '../system/data-folder.ts';
 import { errorMessage, Fatal } from '../system/fatal.ts';
-import { DEFAULT_DATA, dataOption, publicKeyOption } from './options.ts';
+import { DEFAULT_DATA, databaseOption, dataOption, publicKeyOption } from './options.ts';
 import { print } from './run.ts';
 
 interface Options {
   data: string;
+  database?: string;
   publicKey?: string;
 }
 
@@ -27,11 +28,12 @@ export function verifyCommand(): Command {
       'an audit export, to be checked against --public-key or else against the data folder',
     )
     .addOption(dataOption().default(DEFAULT_DATA))
+    .addOption(databaseOption())
     .addOption(publicKeyOption())
     .action(async (file: string | undefined, options: Options) => {
       const outcome = file
         ? await verifyExport(file, options)
-        : await inspectDatabase(databaseFile(options.data), verifyChain);
+        : await inspectDatabase(databaseFile(options.data), verifyChain, options.database);
       print('problem' in outcome ? [`FAILED: ${outcome.problem}`] : outcome.lines);
       if ('problem' in outcome) process.exitCode = 1;
     });
@@ -52,14 +54,17 @@ async function verifyChain(db: Db): Promise<Outcome> {
   return { lines: ['OK: the database is sound and the journal is intact.', ...heads] };
 }
 
-async function verifyExport(file: string, { data, publicKey }: Options): Promise<Outcome> {
+async function verifyExport(
+  file: string,
+  { data, database, publicKey }: Options,
+): Promise<Outcome> {
   const { checkBundle } = await import('../audit/bundle.ts');
   const checked = await checkBundle(readExport(file));
   if ('problem' in checked) return { problem: `${file}: ${checked.problem}` };
   const { manifest } = checked;
   const problem = publicKey
     ? publicKey !== manifest.publicKey && 'it was signed with another key'
-    : await inspectDatabase(databaseFile(data), (db) => problemAgainst(db, manifest));
+    : await inspectDatabase(databaseFile(data), (db) => problemAgainst(db, manifest), database);
   if (problem) return { problem: `${file}: ${problem}` };
   return {
     lines: [

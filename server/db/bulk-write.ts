@@ -1,4 +1,5 @@
 import { type CompiledQuery, sql } from 'kysely';
+import { dialectOf } from './dialect.ts';
 import { type Db, type Tables, untyped } from './tables.ts';
 
 /** Any number of rows is written as a few statements of these sizes, each compiled once. */
@@ -23,7 +24,10 @@ export function bulkWriter<Table extends keyof Tables>(
   names?: string[],
 ) {
   type Row = Tables[Table];
-  const compiled = new Map<number, CompiledQuery>();
+  const kept = {
+    sqlite: new Map<number, CompiledQuery>(),
+    postgres: new Map<number, CompiledQuery>(),
+  };
   let columns = names as (keyof Row & string)[] | undefined;
 
   const compile = (db: Db, written: string[], rowCount: number) => {
@@ -44,6 +48,7 @@ export function bulkWriter<Table extends keyof Tables>(
   return async (db: Db, rows: readonly Row[]) => {
     if (!rows[0]) return;
     columns ??= Object.keys(rows[0]) as (keyof Row & string)[];
+    const compiled = kept[dialectOf(db)];
     let start = 0;
     for (const size of STATEMENT_ROWS) {
       for (; rows.length - start >= size; start += size) {

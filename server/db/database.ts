@@ -1,6 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
-import { Migrator } from 'kysely';
 import { errorCode, errorMessage, Fatal } from '../system/fatal.ts';
 import {
   connectForReading,
@@ -10,13 +9,15 @@ import {
   setSyncing,
   withKysely,
 } from './connection.ts';
-import { MIGRATIONS } from './migrations/index.ts';
+import type { Dialect } from './dialect.ts';
+import { MIGRATIONS, migrate, newerRelease } from './migrations/index.ts';
 import { Signals } from './signals.ts';
-import { SlowReads } from './slow-reads.ts';
+import { type SlowReads, ThreadedReads } from './slow-reads.ts';
 import type { Db } from './tables.ts';
 import { WriteQueue } from './write-queue.ts';
 
 export interface Database {
+  dialect: Dialect;
   /** A read-only connection, for lookups by key. */
   reads: Db;
   slowReads: SlowReads;
@@ -27,16 +28,19 @@ export interface Database {
 
 const FORMAT_VERSION = Object.keys(MIGRATIONS).length;
 
-export async function openDatabase(file: string): Promise<Database> {
+/** The PostgreSQL database at `url` if one is given, and otherwise the SQLite file. */
+export async function openDatabase(file: string, url?: string): Promise<Database> {
+  if (url !== undefined) return (await import('./postgres/database.ts')).openPostgres(url);
   const { writer, connection } = await openAndMigrate(file);
   const reads = withKysely(connectForReading(file));
-  const slowReads = new SlowReads(file);
+  const slowReads = new ThreadedReads(file);
   const writes = new WriteQueue(
     writer,
     () => emptyLog(connection),
     (isOn) => setSyncing(connection, isOn),
   );
   return {
+    dialect: 'sqlite',
     reads,
     slowReads,
     writes,
@@ -60,9 +64,7 @@ async function openAndMigrate(file: string) {
     refuseNewerFormat(connection, file);
     makeDurable(connection);
     const db = withKysely(connection);
-    const provider = { getMigrations: async () => MIGRATIONS };
-    const { error } = await new Migrator({ db, provider }).migrateToLatest();
-    if (error) throw error;
+    await migrate(db);
     connection.pragma(`user_version = ${FORMAT_VERSION}`);
     return { writer: db, connection };
   } catch (error) {
@@ -79,11 +81,8 @@ export function refuseNewerFormat(connection: Sqlite.Database, file: string) {
     ? connection.prepare<[], string>('select name from kysely_migration').pluck().all()
     : [];
   const version = Number(connection.pragma('user_version', { simple: true }));
-  if (version > FORMAT_VERSION || applied.some((name) => !(name in MIGRATIONS))) {
-    throw new Fatal(
-      `${file} was written by a newer release of Sitewarden; run that release or a later one`,
-    );
-  }
+  if (version > FORMAT_VERSION || applied.some((name) => !(name in MIGRATIONS)))
+    throw newerRelease(file);
 }
 
 export function explain(error: unknown, file: string): Fatal {

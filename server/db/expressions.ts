@@ -1,6 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
 import { foldUsername } from '../contract/schemas.ts';
 import type { Language } from '../contract/text.ts';
+import { byDialect } from './dialect.ts';
 
 export type Condition = Expression<SqlBool>;
 
@@ -32,8 +33,20 @@ export const flagOf = (condition: Expression<unknown>) =>
   sql<number>`(case when ${condition} then 1 else 0 end)`;
 
 /** A number in a column that holds a JSON object. */
-export const jsonNumber = (column: string, key: string) =>
-  sql<number | null>`cast(${sql.ref(column)} ->> ${sql.lit(key)} as double precision)`;
+export function jsonNumber(column: string, key: string) {
+  const json = byDialect({
+    sqlite: sql.ref(column),
+    postgres: sql`cast(${sql.ref(column)} as json)`,
+  });
+  return sql<number | null>`cast(${json} ->> ${sql.lit(key)} as double precision)`;
+}
+
+/** The text of a JSON array. PostgreSQL's own function for it takes only 100 values. */
+export const jsonArray = (values: Expression<number>[]) =>
+  byDialect<string>({
+    sqlite: sql`json_array(${sql.join(values)})`,
+    postgres: sql`cast(array_to_json(array[${sql.join(values)}]) as text)`,
+  });
 
 /** A column that has an English twin, named with `En` at its end, in the reader's language. */
 export const inLanguage =

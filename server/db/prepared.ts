@@ -1,4 +1,5 @@
 import type { CompiledQuery, RawBuilder } from 'kysely';
+import { type Dialect, dialectOf } from './dialect.ts';
 import type { Db } from './tables.ts';
 
 class Slot {
@@ -13,9 +14,11 @@ export function prepared<Values extends Record<string, string | number | null>, 
   build: (slots: Record<keyof Values, unknown>) => RawBuilder<unknown>,
 ) {
   const slots = new Proxy({}, { get: (_, name) => new Slot(String(name)) });
-  let compiled: CompiledQuery | undefined;
+  const kept: Partial<Record<Dialect, CompiledQuery>> = {};
   return async (db: Db, values: Values): Promise<Row[]> => {
-    compiled ??= build(slots as Record<keyof Values, unknown>).compile(db);
+    const dialect = dialectOf(db);
+    const compiled = kept[dialect] ?? build(slots as Record<keyof Values, unknown>).compile(db);
+    kept[dialect] = compiled;
     const parameters = compiled.parameters.map((given) =>
       given instanceof Slot ? values[given.name] : given,
     );

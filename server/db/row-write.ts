@@ -1,6 +1,7 @@
 import type { CompiledQuery } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { bulkWriter } from './bulk-write.ts';
+import { dialectOf } from './dialect.ts';
 import { type Db, type Tables, untyped } from './tables.ts';
 
 type Columns = Record<string, unknown>;
@@ -31,13 +32,14 @@ export async function insertRows(db: Db, table: keyof Tables, rows: readonly Col
 
 export async function updateRow(db: Db, table: keyof Tables, id: string, columns: Columns) {
   const names = namesIn(columns);
+  const shape = `${dialectOf(db)} ${table} ${names}`;
   const query =
-    updates.get(`${table} ${names}`) ??
+    updates.get(shape) ??
     untyped(db)
       .updateTable<string>(table)
       .set(Object.fromEntries(names.map((name) => [name, ''])))
       .where('id', '=', '')
       .compile();
-  updates.set(`${table} ${names}`, query);
+  updates.set(shape, query);
   await db.executeQuery({ ...query, parameters: [...names.map((name) => columns[name]), id] });
 }

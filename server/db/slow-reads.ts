@@ -31,8 +31,13 @@ interface Job {
   reject(error: unknown): void;
 }
 
-/** Runs queries on other threads, so that no search, sort or count can delay a door. */
-export class SlowReads {
+/** Runs queries where no search, sort or count can delay a door. */
+export interface SlowReads {
+  all<Row>(builder: Compilable<Row>): Promise<Row[]>;
+}
+
+/** SQLite's, which are other threads. */
+export class ThreadedReads implements SlowReads {
   private readonly jobs: Job[] = [];
   private readonly threads = new Set<Promise<void>>();
   private readonly sleepers: (() => void)[] = [];

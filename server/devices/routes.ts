@@ -35,7 +35,8 @@ export function deviceRoutes(
       summary: 'The MQTT port and the public key that a lock needs',
       access: ['locks:view', 'locks:create', 'locks:secret', 'locks:replace', 'gateways:create'],
       handle(): LockSetup {
-        const { port } = links.broker.server.address() as AddressInfo;
+        // A centre listens for no locks.
+        const port = (links.broker.server.address() as AddressInfo | null)?.port ?? 0;
         return { mqttPort: port, kid: key.kid, publicKey: key.publicKey };
       },
     }),

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Condition, flagOf, isOneOf } from '../db/expressions.ts';
+import { type Condition, flagOf, isOneOf, jsonArray } from '../db/expressions.ts';
 import type { Db } from '../db/tables.ts';
 import { activeAccounts } from '../identity/rights.ts';
 import { isSiteInScope, resolveScope } from '../identity/scope.ts';
@@ -34,7 +34,7 @@ export async function peopleFor(db: Db, which: Condition, siteIds: string[]): Pr
   }
   const sites = await db
     .selectFrom('sites')
-    .select(['id', sql<string>`json_array(${sql.join(flags)})`.as('flags')])
+    .select(['id', jsonArray(flags).as('flags')])
     .where(isOneOf('id', siteIds))
     .execute();
   const seen = sites.map(({ id, flags: json }) => ({ id, by: JSON.parse(json) as number[] }));

@@ -8,8 +8,8 @@ import type { ResourceStore } from './store.ts';
 export function columnOf(store: ResourceStore, viewer: Viewer, property: string) {
   const link = store.links?.[property];
   if (link) {
-    return sql`(select string_agg(${sql.ref(link.other)}, ',') from ${sql.table(link.table)}
-      where ${sql.ref(link.own)} = ${sql.ref(`${store.table}.id`)})`;
+    return sql`(select string_agg(${sql.ref(link.other)}, ',' order by ${sql.ref(link.other)})
+      from ${sql.table(link.table)} where ${sql.ref(link.own)} = ${sql.ref(`${store.table}.id`)})`;
   }
   const source = store.columns[property] ?? `${store.table}.${property}`;
   if (typeof source === 'string') return sql.ref(source);

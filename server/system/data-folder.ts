@@ -24,20 +24,28 @@ export const packagesFolder = (folder: string) => join(resolve(folder), 'package
 export const vaultKeyFile = (folder: string) => join(resolve(folder), 'secrets.key');
 
 /** Creates the folder if need be and makes this process its only user. Returns the release. */
-export function claimDataFolder(given: string): () => void {
+export function claimDataFolder(given: string, advice?: string): () => void {
   const folder = resolve(given);
-  let release: (() => void) | undefined;
+  const release = inFolder(folder, () => tryLock(join(folder, 'sitewarden.lock')));
+  if (release) return release;
+  const inUse = `another Sitewarden process is already using the data folder ${folder}`;
+  throw new Fatal(advice ? `${inUse}; ${advice}` : inUse);
+}
+
+/** Creates it if need be, for the processes of one PostgreSQL database to use together. */
+export function shareDataFolder(given: string) {
+  inFolder(resolve(given), () => {});
+}
+
+function inFolder<Result>(folder: string, work: () => Result): Result {
   try {
     createFolder(folder);
     accessSync(folder, constants.W_OK | constants.X_OK);
-    release = tryLock(join(folder, 'sitewarden.lock'));
+    return work();
   } catch (error) {
     const cause = CAUSES[errorCode(error)] ?? errorMessage(error);
     throw new Fatal(`cannot write to the data folder ${folder}: ${cause}`);
   }
-  if (!release)
-    throw new Fatal(`another Sitewarden process is already using the data folder ${folder}`);
-  return release;
 }
 
 /** Node's own recursive mkdir never returns on file systems such as /proc that answer ENOENT. */
@@ -45,5 +53,10 @@ function createFolder(folder: string) {
   const found = statSync(folder, { throwIfNoEntry: false });
   if (found?.isDirectory()) return;
   if (!found) createFolder(dirname(folder));
-  mkdirSync(folder, { mode: 0o700 });
+  try {
+    mkdirSync(folder, { mode: 0o700 });
+  } catch (error) {
+    // Another process may have made it meanwhile.
+    if (found || errorCode(error) !== 'EEXIST') throw error;
+  }
 }

@@ -3,6 +3,7 @@ import type { Tx } from '../db/write-queue.ts';
 
 type Key =
   | 'nodeId'
+  | 'role'
   | 'journalStream'
   | 'signingKeyId'
   | 'demo'

@@ -71,7 +71,7 @@ export function orderStore({ clock }: Core): ResourceStore {
       reviewerName: personName('reviewer'),
       creatorName: personName('creator'),
       people: (viewer) =>
-        sql`(select string_agg(${personName('member')(viewer)}, ${sql.lit(viewer.language === 'zh-CN' ? '、' : ', ')})
+        sql`(select string_agg(${personName('member')(viewer)}, ${sql.lit(viewer.language === 'zh-CN' ? '、' : ', ')} order by member.id)
           from work_order_crew join accounts as member on member.id = work_order_crew."userId"
           where work_order_crew."orderId" = work_orders.id)`,
       overdue: () =>

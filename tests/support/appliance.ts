@@ -12,9 +12,11 @@ import { APPLIANCE } from '../../server/identity/rights.ts';
 import { storeNamed } from '../../server/resources/store.ts';
 import { SimulatedLock } from '../../simulator/simulated-lock.ts';
 import { ADMIN_PASSWORD, apiAt, USER_PASSWORD, VERIFY_CODE } from './api.ts';
-import { quickestPlace, temporaryFolder } from './folders.ts';
+import { databaseOf, temporaryFolder } from './folders.ts';
 import { ManualClock } from './manual-clock.ts';
 import { connectPlainLock } from './plain-lock.ts';
+import { isOnPostgres, newPostgresDatabase } from './postgres.ts';
+import { quickestPlace } from './quickest-place.ts';
 
 let emptyTables: Buffer | undefined;
 
@@ -33,7 +35,10 @@ async function migratedFolder() {
 /** A real appliance on loopback, with a temporary folder and a clock that the test moves. */
 export async function startTestAppliance(overrides = {}) {
   const clock = new ManualClock();
-  const folder = await migratedFolder();
+  // Null asks for SQLite wherever the other tests run.
+  const { database = isOnPostgres() ? await newPostgresDatabase() : undefined } = overrides;
+  const folder = database ? temporaryFolder(quickestPlace()) : await migratedFolder();
+  if (database) databaseOf.set(folder, database);
   const logs = [];
   const log = pino({ level: 'debug' }, { write: (line) => logs.push(JSON.parse(line)) });
   const options = {
@@ -46,6 +51,7 @@ export async function startTestAppliance(overrides = {}) {
     passwordCost: 64,
     verificationText: () => VERIFY_CODE,
     ...overrides,
+    database: database ?? undefined,
   };
   let appliance = await startAppliance({ port: 0, mqttPort: 0, ...options });
   onTestFinished(() => appliance.stop());

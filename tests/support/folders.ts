@@ -1,18 +1,12 @@
-import { existsSync, mkdtempSync, rmSync, statfsSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
+import { queryPostgresNow } from './postgres.ts';
 
-const MEMORY = '/dev/shm';
-const ROOM_BYTES = 2 ** 30;
-
-/** Where a sync costs nothing, if there is room: a container may give it only 64 MB. */
-export function quickestPlace() {
-  if (!existsSync(MEMORY)) return tmpdir();
-  const { bavail, bsize } = statfsSync(MEMORY);
-  return bavail * bsize > ROOM_BYTES ? MEMORY : tmpdir();
-}
+/** The URL for each folder whose appliance is on PostgreSQL. */
+export const databaseOf = new Map<string, string>();
 
 export function temporaryFolder(place = tmpdir()) {
   const folder = mkdtempSync(join(place, 'sitewarden-test-'));
@@ -22,6 +16,8 @@ export function temporaryFolder(place = tmpdir()) {
 
 /** Runs SQL on the database from outside the appliance, as someone with the file could. */
 export function runSql(folder, statement, ...parameters) {
+  if (databaseOf.has(folder))
+    return queryPostgresNow(databaseOf.get(folder), statement, ...parameters);
   const db = new Sqlite(join(folder, 'sitewarden.db'));
   try {
     const prepared = db.prepare(statement);

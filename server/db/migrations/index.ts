@@ -1,4 +1,6 @@
-import type { Migration } from 'kysely';
+import { type Migration, Migrator, sql } from 'kysely';
+import { Fatal } from '../../system/fatal.ts';
+import type { Db } from '../tables.ts';
 import * as journal from './001-journal.ts';
 import * as sites from './002-sites.ts';
 import * as identity from './003-identity.ts';
@@ -35,3 +37,19 @@ export const MIGRATIONS: Record<string, Migration> = {
   '015-updates': updates,
   '016-insights': insights,
 };
+
+export async function migrate(db: Db) {
+  const provider = { getMigrations: async () => MIGRATIONS };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (error) throw error;
+}
+
+export async function appliedMigrations(db: Db): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+  return rows.map(({ name }) => name);
+}
+
+export const newerRelease = (database: string) =>
+  new Fatal(
+    `${database} was written by a newer release of Sitewarden; run that release or a later one`,
+  );

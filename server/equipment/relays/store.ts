@@ -49,7 +49,7 @@ export function relayStore(catalogue: Catalogue): ResourceStore {
       ...PLACE_COLUMNS,
       siteId: 'controllers.siteId',
       controllerNo: 'controllers.deviceNo',
-      doState: sql`case controller_states.online || substr(controller_states.outputs, relays."doNo", 1)
+      doState: sql`case controller_states.online || substr(controller_states.outputs, cast(relays."doNo" as integer), 1)
         when '11' then 'on' when '10' then 'off' else 'unknown' end`,
       lockId: ofDoor('id'),
       lockNo: ofDoor('deviceNo'),
