@@ -44,6 +44,8 @@ import { districtStore } from './sites/district-store.ts';
 import { favouriteRoutes } from './sites/favourite-routes.ts';
 import { siteStore } from './sites/site-store.ts';
 import { treeRoutes } from './sites/tree-routes.ts';
+import type { GivenCentre } from './sync/edge/membership.ts';
+import { createSync, syncStores } from './sync/index.ts';
 import { configRoutes } from './system/config-routes.ts';
 import {
   claimDataFolder,
@@ -81,6 +83,8 @@ export interface ApplianceOptions {
   data: string;
   /** The URL of a PostgreSQL database, to be used in place of the folder's SQLite file. */
   database?: string;
+  /** For an edge: its centre, in place of the one that the console has set. */
+  centre?: GivenCentre;
   host: string;
   port: number;
   mqttPort: number;
@@ -142,7 +146,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const passwords = new Passwords(options.passwordCost);
   const administrator = new FirstAdministrator(passwords, options.adminPassword);
   if (!options.database && !existsSync(databaseFile(data))) void administrator.startHashing();
-  const database = await openDatabase(databaseFile(data), options.database);
+  const database = await openDatabase(databaseFile(data), options.database, options.role);
   onStop(() => database.close());
   const core = await createCore(database, options.clock, log, options.role);
   await refuseOtherRole(core.reads, core.role);
@@ -200,6 +204,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     ...identity.stores,
     ...dictionaries.stores,
     operationStore(),
+    ...syncStores(core),
   ];
   const writer = new ResourceWriter(core, stores);
   recordOperations(core, stores);
@@ -232,7 +237,16 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     },
   });
   alarms.engine.presences.push(isAttended);
-  const routes: Route[] = [
+  const onFailure = refusalRecorder(core, stores);
+  const sync = await createSync(
+    {
+      ...{ core, vault, stores, writer, sessions, passwords, onFailure, media: video.media },
+      ...{ verification: identity.verification, revoker: access.revoker, alarms: alarms.engine },
+      ...{ catalogue: equipment.catalogue, keeper: insights.keeper },
+    },
+    options.centre,
+  );
+  const routes: Route[] = sync.routes([
     ...systemRoutes(core, () => routes),
     ...identity.routes({ writer, mailer, vault }),
     ...configRoutes(core, mailer, () => publicApp(core.reads)),
@@ -277,8 +291,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     ...stores.flatMap((store) => resourceRoutes(core, writer, store)),
     searchRoute(core, SEARCHED.map(named)),
     live.route(),
-  ];
-  const onFailure = refusalRecorder(core, stores);
+  ]);
   const web = createWebServer(
     createApp({ routes, sessions, config: core.config, log, consoleFolder, onFailure }),
     { path: `/api${PREVIEW_PATH}`, accept: video.upgrade },
@@ -296,7 +309,9 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   onStop(() => insights.stop());
   onStop(() => Promise.all([live.close(), web.close()]));
   onStop(() => video.stop());
+  onStop(() => sync.stop());
 
+  await sync.load();
   await alarms.load();
   await packages.load();
   if (isEdge) {
@@ -334,10 +349,12 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
       chain,
       insights,
       equipment.pruning,
+      ...sync.jobs,
     ]),
   );
   const firstPassword = await administrator.create(core, writer, stores);
   web.open();
+  await sync.start();
   log.info({ version: VERSION, host, port, mqttPort, trapPort, fsuPort }, 'started');
 
   return {

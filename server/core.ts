@@ -1,8 +1,10 @@
+import { sql } from 'kysely';
 import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
 import type { Owned } from './db/column-types.ts';
 import type { Database } from './db/database.ts';
 import type { Dialect } from './db/dialect.ts';
+import { ALWAYS, type Condition } from './db/expressions.ts';
 import { newId } from './db/ids.ts';
 import type { Signals } from './db/signals.ts';
 import type { SlowReads } from './db/slow-reads.ts';
@@ -67,3 +69,7 @@ export function ownedHere({ nodeId, clock }: Core, id: string, createdBy: string
   const now = clock.now();
   return { id, nodeId, revision: 1, createdBy, createdAt: now, updatedAt: now, deletedAt: null };
 }
+
+/** For what a node does by itself to its rows. A centre leaves its copies of the edges' alone. */
+export const isOwnRow = ({ role, nodeId }: Core): Condition =>
+  role === 'central' ? sql`"nodeId" = ${nodeId}` : ALWAYS;

@@ -41,7 +41,8 @@ export function createAccess(core: Core, signer: Signer, devices: Devices) {
     explanations: explanationStore(),
   };
   keepTimelines(core);
-  revokeOnChanges(core, revoker);
+  // Only an edge has passes of its own, and it revokes them when it is told of the change.
+  if (core.role === 'edge') revokeOnChanges(core, revoker);
   core.journal.on('lock.event', async (tx, entries) => {
     const answered = await commands.takeAnswers(tx, entries);
     const openers = await judgeEvents(tx.db, entries, answered, core.clock.now());

@@ -1,4 +1,4 @@
-import type { Core } from '../core.ts';
+import { type Core, isOwnRow } from '../core.ts';
 import { isOneOf, type Condition as Where } from '../db/expressions.ts';
 import { untyped } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
@@ -89,7 +89,12 @@ export class AlarmEngine {
 
   /** Lets `change` alter the alarms that meet a condition, and returns them as they then stand. */
   async change(tx: Tx, which: Where, change: (alarms: StoredAlarm[], desk: Desk) => unknown) {
-    const rows = await tx.db.selectFrom('alarms').selectAll().where(which).execute();
+    const rows = await tx.db
+      .selectFrom('alarms')
+      .selectAll()
+      .where(which)
+      .where(isOwnRow(this.core))
+      .execute();
     if (rows.length === 0) return rows;
     await this.work(tx, async (desk) => {
       for (const row of rows) desk.book.hold(row);

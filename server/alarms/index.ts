@@ -27,7 +27,7 @@ export function createAlarms(
   const handling = new Handling(engine);
   const thresholds = new Thresholds(core);
   const doors = new OpenDoors(core, engine, policy);
-  const store = alarmStore();
+  const store = alarmStore(core);
 
   watchOpenings(core, engine);
   watchLinks(core, engine);

@@ -9,7 +9,7 @@ import {
 } from '../contract/resources/alarm-rules.ts';
 import { lockReadingFields } from '../contract/resources/lock-state.ts';
 import { type Language, text } from '../contract/text.ts';
-import type { Core } from '../core.ts';
+import { type Core, isOwnRow } from '../core.ts';
 import { ALWAYS, allOf, type Condition, inLanguage, isOneOf, NEVER } from '../db/expressions.ts';
 import type { Tx } from '../db/write-queue.ts';
 import type { Catalogue } from '../equipment/profiles/catalogue.ts';
@@ -148,7 +148,8 @@ export function ruleStore(engine: AlarmEngine, catalogue: Catalogue): ResourceSt
   };
 }
 
-export function windowStore({ clock }: Core, engine: AlarmEngine): ResourceStore {
+export function windowStore(core: Core, engine: AlarmEngine): ResourceStore {
+  const { clock } = core;
   return {
     resource: maintenanceWindows,
     table: 'maintenance_windows',
@@ -183,6 +184,7 @@ export function windowStore({ clock }: Core, engine: AlarmEngine): ResourceStore
           .updateTable('alarms')
           .set({ dueAt: now })
           .where(isUnlifted)
+          .where(isOwnRow(core))
           .where('quiet', '=', 'maintenance')
           .execute();
         tx.afterCommit(() => engine.waker.by(now));

@@ -2,14 +2,16 @@ import { sql } from 'kysely';
 import { ALARM_TYPES } from '../contract/alarms.ts';
 import { alarms } from '../contract/resources/alarms.ts';
 import type { Language } from '../contract/text.ts';
+import type { Core } from '../core.ts';
 import {
+  ALWAYS,
   type Condition,
   flagOf,
   inLanguage,
   personName,
   secondsBetween,
 } from '../db/expressions.ts';
-import { siteInScope } from '../identity/scope.ts';
+import { isSiteInScope, isWholeEstate, siteInScope } from '../identity/scope.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
 
@@ -29,7 +31,17 @@ export const typeName = (column: string, language: Language) =>
 
 const detail = inLanguage('alarms.detail');
 
-export function alarmStore(): ResourceStore {
+/** An alarm about an edge is at no site, and concerns whoever has one of the edge's. */
+const AT_A_CENTRE: Partial<ResourceStore> = {
+  inScope: (scope) =>
+    isWholeEstate(scope)
+      ? ALWAYS
+      : sql`alarms."siteId" in (select scoped.id from sites as scoped where ${isSiteInScope(scope, 'scoped')}
+          union all select scoped."nodeId" from sites as scoped where ${isSiteInScope(scope, 'scoped')})`,
+  present: (row) => (row.deviceKind === 'edge' ? { ...row, siteId: null } : row),
+};
+
+export function alarmStore({ role }: Core): ResourceStore {
   return {
     resource: alarms,
     table: 'alarms',
@@ -87,5 +99,6 @@ export function alarmStore(): ResourceStore {
     },
     search: ['title', 'device', 'siteName', 'opinion'],
     inScope: (scope) => siteInScope(scope, 'alarms.siteId'),
+    ...(role === 'central' && AT_A_CENTRE),
   };
 }

@@ -43,9 +43,13 @@ async function isRecorded(db: Db, { type, at = 0, body }: Checked): Promise<bool
   return record?.keyNo === keyNo && sameKind;
 }
 
-/** The first unlock, flag or refusal of the journal that the lists of records no longer show as it was. */
+/**
+ * The first unlock, flag or refusal of the journal that the lists of records no longer show as it was.
+ * An edge's streams at a centre are left out, because their records may still be on their way.
+ */
 export async function firstUnrecorded(db: Db): Promise<BadEntry | undefined> {
-  for (const { id: stream } of await db.selectFrom('journal_streams').select('id').execute()) {
+  const streams = await db.selectFrom('journal_streams').selectAll().execute();
+  for (const { id: stream } of streams.filter(({ edgeId }) => !edgeId)) {
     for (let after: number | undefined = 0; after !== undefined; ) {
       const page: { position: number; type: string; at: number; body: string }[] = await db
         .selectFrom('journal')

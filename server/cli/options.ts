@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '../contract/resources/person.ts';
+import { tidyPin } from '../sync/edge/client.ts';
 import { Fatal } from '../system/fatal.ts';
 
 /** Each flag can also be set by its variable: `--mqtt-port` by SITEWARDEN_MQTT_PORT. */
@@ -31,6 +32,33 @@ export const roleOption = () =>
 /** It has no parser, because the refusal of a value would print it, password and all. */
 export const databaseOption = () =>
   option('--database <url>', 'a centre’s PostgreSQL database: postgres://user:password@host/name');
+
+export const centralOption = () =>
+  option(
+    '--central <url>',
+    'the centre that this edge reports to; its token is in SITEWARDEN_CENTRAL_TOKEN, or is entered in the console',
+  ).argParser((value) => {
+    const {
+      protocol = '',
+      origin = '',
+      href,
+    } = URL.canParse(value.trim()) ? new URL(value.trim()) : {};
+    if (!/^https?:$/.test(protocol) || href !== `${origin}/`)
+      throw new InvalidArgumentError(
+        'Give only its scheme, host and port, as in https://centre.example.com.',
+      );
+    return origin;
+  });
+
+export const centralPinOption = () =>
+  option(
+    '--central-pin <sha256>',
+    'accept only the centre’s certificate with this fingerprint',
+  ).argParser((value) => {
+    const pin = tidyPin(value);
+    if (!pin) throw new InvalidArgumentError('A SHA-256 fingerprint has 64 hex digits.');
+    return pin;
+  });
 
 export const hostOption = () =>
   option('--host <address>', 'the address to listen on; 0.0.0.0 for every network')

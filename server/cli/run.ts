@@ -9,6 +9,7 @@ export type RunOptions = Pick<
   | 'role'
   | 'data'
   | 'database'
+  | 'centre'
   | 'host'
   | 'port'
   | 'mqttPort'

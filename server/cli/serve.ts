@@ -2,6 +2,8 @@ import { Command } from 'commander';
 import { Fatal } from '../system/fatal.ts';
 import { VERSION } from '../system/version.ts';
 import {
+  centralOption,
+  centralPinOption,
   DEFAULT_DATA,
   databaseOption,
   dataOption,
@@ -16,12 +18,26 @@ import {
 } from './options.ts';
 import { addressLines, print, type RunOptions, runAppliance } from './run.ts';
 
+type ServeOptions = RunOptions & { central?: string; centralPin?: string };
+
+/** The token is a variable and not a flag, because flags show in the list of processes. */
+function centreIn({ role, central: url, centralPin: pin }: ServeOptions): RunOptions['centre'] {
+  if (url !== undefined && role === 'central')
+    throw new Fatal('--central is for an edge: a centre reports to no other');
+  if (pin !== undefined && !url?.startsWith('https:'))
+    throw new Fatal('--central-pin needs --central with an https address');
+  const token = process.env.SITEWARDEN_CENTRAL_TOKEN?.trim() || undefined;
+  return url === undefined ? undefined : { url, token, pin };
+}
+
 export function serveCommand(): Command {
   return new Command('serve')
     .description('run the appliance')
     .addOption(roleOption())
     .addOption(dataOption().default(DEFAULT_DATA))
     .addOption(databaseOption())
+    .addOption(centralOption())
+    .addOption(centralPinOption())
     .addOption(hostOption())
     .addOption(portOption())
     .addOption(mqttPortOption())
@@ -41,8 +57,8 @@ export function serveCommand(): Command {
           '--database needs --role central: an edge keeps its records in its own folder',
         );
     })
-    .action((options: RunOptions) =>
-      runAppliance(options, (appliance, stopRequested) => {
+    .action((options: ServeOptions) =>
+      runAppliance({ ...options, centre: centreIn(options) }, (appliance, stopRequested) => {
         const { firstPassword } = appliance;
         const signIn = firstPassword
           ? [

@@ -69,6 +69,16 @@ export const ALARM_TYPES = {
     liftsItself: true,
   }),
   upgrade: kind('minor', 'Firmware upgrade failed', '固件升级失败', { momentary: true }),
+  'edge-silent': kind('major', 'Edge silent', '节点失联', { liftsItself: true }),
+  'edge-history': kind('critical', 'Edge’s history rewritten', '节点日志被改写', {
+    momentary: true,
+  }),
+  'edge-restored': kind('major', 'Edge restored from a backup', '节点恢复了备份', {
+    momentary: true,
+  }),
+  'edge-copy': kind('major', 'Two appliances use one token', '两台设备使用同一令牌', {
+    momentary: true,
+  }),
   trap: kind('minor', 'SNMP trap', 'SNMP Trap', { momentary: true }),
   threshold: kind('minor', 'Threshold', '越限'),
   other: kind('minor', 'Other, from the device', '设备上报的其他告警'),

@@ -1,6 +1,8 @@
 /** The `code` of a reply. Failures not listed here repeat their HTTP status. */
 export const Code = {
   success: 20000,
+  /** With 202, from a centre: the edge has yet to confirm. */
+  pending: 20200,
   sessionEnded: -1,
   noToken: 401,
   badCredentials: 4001,

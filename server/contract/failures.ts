@@ -1,4 +1,5 @@
 import { Code } from './envelope.ts';
+import { LINK_FAULTS } from './sync.ts';
 import { type Text, text } from './text.ts';
 
 const refusedSignIn = (message: Text) =>
@@ -6,7 +7,7 @@ const refusedSignIn = (message: Text) =>
 const denied = (message: Text) => ({ status: 403, code: Code.forbidden, message }) as const;
 
 export interface Failure {
-  status: 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 429 | 500 | 502 | 503;
+  status: 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 429 | 500 | 502 | 503 | 504;
   /** The reply's `code`, where it differs from the HTTP status. */
   code?: number;
   message: Text;
@@ -155,6 +156,19 @@ export const FAILURES = {
     status: 409,
     message: text('No fingerprint entry device detected', '未检测到指纹录入设备'),
   },
+  'kept-elsewhere': {
+    status: 409,
+    message: text('Another node keeps this', '该数据由其他节点管理'),
+  },
+  'edge-offline': { status: 409, message: text('The edge is not connected', '边缘节点未连接') },
+  'edge-silent': { status: 504, message: text('The edge has not answered', '边缘节点没有答复') },
+  'edge-token': { status: 401, message: LINK_FAULTS['edge-token'] },
+  'say-hello': { status: 409, message: text('Say hello first', '请先发送 hello') },
+  'upgrade-centre': { status: 409, message: LINK_FAULTS['upgrade-centre'] },
+  'upgrade-edge': { status: 409, message: LINK_FAULTS['upgrade-edge'] },
+  copy: { status: 409, message: LINK_FAULTS.copy },
+  'other-appliance': { status: 409, message: LINK_FAULTS['other-appliance'] },
+  'known-appliance': { status: 409, message: LINK_FAULTS['known-appliance'] },
   'too-large': {
     status: 413,
     message: text('The request is larger than 256 KB', '请求内容超过 256 KB'),

@@ -150,6 +150,8 @@ export const MARKS = [
   'settings:edit',
   'mail:view',
   'mail:edit',
+  'sync:view',
+  'sync:edit',
 ] as const;
 
 export type Mark = (typeof MARKS)[number];
@@ -181,8 +183,9 @@ const DECIDES_RIGHTS = [
 ] as const;
 
 const NEEDS: Record<keyof Standing, readonly Mark[]> = {
-  // Whoever chooses the mail server can read everyone's password reset links.
-  administrator: ['mail:edit'],
+  // Whoever chooses the mail server can read everyone's password reset links. A centre can make
+  // administrators of its edges, and an edge's token fetches password hashes.
+  administrator: ['mail:edit', 'sync:edit'],
   manages: [
     ...DECIDES_RIGHTS,
     'accounts:create',
@@ -222,6 +225,8 @@ const NEEDS: Record<keyof Standing, readonly Mark[]> = {
     'mail:view',
     'mail:edit',
     'notifications:edit',
+    'sync:view',
+    'sync:edit',
   ],
 };
 

@@ -122,6 +122,7 @@ export interface UserInfo {
   menu: MenuItem[];
   /** True when the data is the demo's and not a real estate's. */
   demo: boolean;
+  role: 'edge' | 'central';
 }
 
 export interface SignedIn extends UserInfo {

@@ -65,6 +65,8 @@ export interface AccessTables {
   lock_sets: { digest: string; lockIds: string };
   passes: {
     id: string;
+    /** At a centre, the edge that issued it. */
+    nodeId?: string | null;
     taskId: string;
     userId: string;
     /** Null for a phone's. */

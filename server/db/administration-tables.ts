@@ -26,6 +26,8 @@ export interface AdministrationTables {
   operation_people: { operationId: string; accountId: string };
   operations: {
     id: string;
+    /** At a centre, the edge where it was done. */
+    nodeId?: string | null;
     stream: string;
     position: number;
     at: Time;

@@ -7,7 +7,7 @@ export interface AlarmTables {
     key: string;
     latest: Bit;
     deviceId: string;
-    deviceKind: 'lock' | 'gateway' | 'controller' | 'camera' | 'bus' | 'broker';
+    deviceKind: 'lock' | 'gateway' | 'controller' | 'camera' | 'bus' | 'broker' | 'edge';
     deviceNo: string;
     siteId: string;
     type: AlarmType;

@@ -1,5 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
+import type { Role } from '../core.ts';
 import { errorCode, errorMessage, Fatal } from '../system/fatal.ts';
 import {
   connectForReading,
@@ -29,9 +30,11 @@ export interface Database {
 const FORMAT_VERSION = Object.keys(MIGRATIONS).length;
 
 /** The PostgreSQL database at `url` if one is given, and otherwise the SQLite file. */
-export async function openDatabase(file: string, url?: string): Promise<Database> {
+export async function openDatabase(file: string, url?: string, role?: Role): Promise<Database> {
   if (url !== undefined) return (await import('./postgres/database.ts')).openPostgres(url);
   const { writer, connection } = await openAndMigrate(file);
+  // A centre's copies arrive in any order.
+  if (role === 'central') connection.pragma('foreign_keys = OFF');
   const reads = withKysely(connectForReading(file));
   const slowReads = new ThreadedReads(file);
   const writes = new WriteQueue(

@@ -73,6 +73,12 @@ export interface IdentityTables {
     photoAt: Time | null;
     signedInAt: Time | null;
     erasedAt: Time | null;
+    /** This node has erased what it held of them. */
+    erasedHere: Flag;
+    /** When their password was last reset, which revokes their phones' passes on every edge. */
+    resetAt: Time | null;
+    /** At an edge: they have authorised sites at other edges, and so a list even if it is empty here. */
+    listedElsewhere: Flag;
   };
   account_sites: { accountId: string; siteId: string };
 

@@ -1,5 +1,4 @@
 import type { Kysely } from 'kysely';
-
 import type { AccessTables } from './access-tables.ts';
 import type { AdministrationTables } from './administration-tables.ts';
 import type { AlarmTables } from './alarm-tables.ts';
@@ -12,6 +11,7 @@ import type { InsightTables } from './insight-tables.ts';
 import type { LinkTables } from './link-tables.ts';
 import type { NotificationTables } from './notification-tables.ts';
 import type { HeldParameters, ParameterTables } from './parameter-tables.ts';
+import type { SyncTables } from './sync-tables.ts';
 import type { UpdateTables } from './update-tables.ts';
 import type { VideoTables } from './video-tables.ts';
 import type { WorkTables } from './work-tables.ts';
@@ -28,12 +28,22 @@ export interface Tables
     VideoTables,
     UpdateTables,
     InsightTables,
+    SyncTables,
     IdentityTables,
     NotificationTables,
     AdministrationTables {
   settings: { key: string; value: string };
 
-  journal_streams: { id: string; headPosition: number; headHash: string };
+  journal_streams: {
+    id: string;
+    headPosition: number;
+    headHash: string;
+    /** At a centre, the edge that sent it. */
+    edgeId: string | null;
+    /** The entry before its first, where it does not begin at 1. */
+    basePosition: number | null;
+    baseHash: string | null;
+  };
   journal: {
     stream: string;
     position: number;

@@ -22,6 +22,7 @@ export class WriteQueue {
   private readonly turns: (() => Promise<void>)[] = [];
   private draining: Promise<void> | undefined;
   private closed = false;
+  private readonly commitListeners: (() => void)[] = [];
 
   constructor(
     private readonly db: Db,
@@ -89,6 +90,10 @@ export class WriteQueue {
     }
   }
 
+  onCommit(listener: () => void) {
+    this.commitListeners.push(listener);
+  }
+
   /** Resolves when everything submitted so far has been committed or has failed. */
   async settled() {
     while (this.draining) await this.draining;
@@ -128,7 +133,7 @@ export class WriteQueue {
       throw error;
     }
     // Outside this promise: a fault in an action must not make committed work look failed.
-    for (const action of committed) queueMicrotask(action);
+    for (const action of [...committed, ...this.commitListeners]) queueMicrotask(action);
     return result;
   }
 }

@@ -8,6 +8,7 @@ import type { ResourceStore } from '../resources/store.ts';
 import { countOfUsers } from '../resources/usage.ts';
 import { districtFilter } from '../sites/district-tree.ts';
 import { usedByLocks } from '../sites/site-store.ts';
+import { isBehindSilence, unlessSilent } from '../sync/silence.ts';
 import { hashSecret, secretGivenOrNew, secretMatches } from '../system/secrets.ts';
 import { checkCabinet, checkNumberIsFree } from './lock-checks.ts';
 import { ioStateOf, isNotRetired } from './lock-conditions.ts';
@@ -47,8 +48,9 @@ export function gatewayStore(links: LockLinks): ResourceStore {
       districtId: 'sites.districtId',
       districtName: 'districts.name',
       cabinetName: 'cabinets.name',
-      online: sql`coalesce(gateway_states.online, 0)`,
-      presence: sql`case when gateway_states.online = 1 then 'online'
+      online: unlessSilent('gateways', sql`coalesce(gateway_states.online, 0)`, 0),
+      presence: sql`case when ${isBehindSilence('gateways')} and gateways.status != 'disabled' then 'unknown'
+        when gateway_states.online = 1 then 'online'
         when gateways.status = 'disabled' then 'disabled' else 'offline' end`,
       setAsideCount: sql`coalesce(gateway_states."setAsideCount", 0)`,
       lockCount: countOfUsers('locks', 'gatewayId', 'gateways.id', isNotRetired('used')),

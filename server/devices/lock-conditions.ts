@@ -4,6 +4,7 @@ import { type Ability, dialectsAbleTo } from '../contract/dialects.ts';
 import { SERVING_STATES } from '../contract/resources/lock-life.ts';
 import { ALWAYS, type Condition, NEVER } from '../db/expressions.ts';
 import { isWholeEstate, type Scope, siteInScope } from '../identity/scope.ts';
+import { isBehindSilence } from '../sync/silence.ts';
 
 /* These are about `locks`, left-joined with `lock_states` and `lock_readings`. */
 
@@ -17,7 +18,8 @@ export const dialectCan = (ability: Ability): Condition =>
 export const isServing: Condition = sql`(locks.status = 'activated'
   and locks."installState" in (${sql.join(SERVING_STATES.map((state) => sql.lit(state)))}))`;
 
-export const presence = sql`case when lock_states.online = 1 then 'online'
+export const presence = sql`case when ${isBehindSilence('locks')} and ${isServing} and locks.passive = 0 then 'unknown'
+  when lock_states.online = 1 then case when ${isBehindSilence('locks')} then 'unknown' else 'online' end
   when locks.status != 'activated' then locks.status
   when locks.passive = 1 then 'passive'
   when lock_states."sleepsUntil" is not null then 'sleeping'
@@ -48,6 +50,7 @@ export const ioStateOf = (deviceId: string, held: string) => sql`(select case
 
 /** For a row of `sites`: the worst that is true of any of its locks in service, or of its equipment and serious alarms. */
 export const siteHealth = sql`(select case
+    when ${isBehindSilence('sites')} then 'unknown'
     when sites.id in (select (select "siteId" from controllers where id = "controllerId")
       from controller_states where online = 1 and alarming = 1) then 'abnormal'
     when sites.id in (select "siteId" from alarms

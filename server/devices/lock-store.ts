@@ -9,6 +9,7 @@ import type { Viewer } from '../identity/rights.ts';
 import { parameterStateOf } from '../parameters/states.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { districtFilter } from '../sites/district-tree.ts';
+import { unlessSilent } from '../sync/silence.ts';
 import { secretGivenOrNew, secretMatches } from '../system/secrets.ts';
 import { checkGatewayHasRoom, checkLock } from './lock-checks.ts';
 import {
@@ -99,12 +100,12 @@ export function lockStore(
       replacedById: ofOther('successor', 'id'),
       replacedByNo: ofOther('successor', 'deviceNo'),
       testedAt,
-      online: stateOr('online', 0),
+      online: unlessSilent('locks', stateOr('online', 0), 0),
       presence,
       serving: flagOf(isServing),
       retired: flagOf(sql`locks.status = 'retired'`),
-      lockState: stateOr('lockState', 'unknown'),
-      doorState: stateOr('doorState', 'unknown'),
+      lockState: unlessSilent('locks', stateOr('lockState', 'unknown')),
+      doorState: unlessSilent('locks', stateOr('doorState', 'unknown')),
       stateAt: 'lock_states.stateAt',
       lastSeenAt: 'lock_states.lastSeenAt',
       missingEvents: stateOr('missingEvents', 0),

@@ -3,6 +3,7 @@ import { type Context, Hono } from 'hono';
 import type { Logger } from 'pino';
 import { Code, ResultCode } from '../contract/envelope.ts';
 import { holdsAny } from '../contract/marks.ts';
+import { EDGE_FILTER } from '../contract/sync.ts';
 import { languageOf, text } from '../contract/text.ts';
 import { API_TOKEN_PREFIX, type Caller, type Sessions } from '../identity/sessions.ts';
 import type { SystemConfig } from '../system/config.ts';
@@ -15,14 +16,21 @@ import { validate } from './validate.ts';
 
 type Env = { Bindings: HttpBindings };
 
+/** Told of every failed call of someone who is signed in. It must not throw. */
+export type OnFailure = (
+  caller: Caller,
+  route: Route,
+  id: string,
+  error: ApiError,
+) => Promise<void>;
+
 interface Parts {
   routes: Route[];
   sessions: Sessions;
   config: SystemConfig;
   log: Logger;
   consoleFolder: string;
-  /** Told of every failed call of someone who is signed in. It must not throw. */
-  onFailure(caller: Caller, route: Route, id: string, error: ApiError): Promise<void>;
+  onFailure: OnFailure;
 }
 
 const TOKEN_STOPPED = text(
@@ -91,7 +99,7 @@ async function identify({ sessions }: Parts, context: Context<Env>): Promise<Cal
   throw new ApiError('session-ended', isOver ? { data: { cause: 'account-expired' } } : {});
 }
 
-function authorize(caller: Caller, { access, method }: Route): Caller {
+export function authorize(caller: Caller, { access, method }: Route): Caller {
   if (access === 'own-session') {
     // An API token has no password, address or session of its own to change.
     if (caller.kind === 'token' && method !== 'GET') throw new ApiError('forbidden');
@@ -114,9 +122,11 @@ async function readRequest({ config }: Parts, context: Context<Env>, route: Rout
         options,
       )
     : {};
+  const { [EDGE_FILTER]: edge, ...query } = context.req.query();
   return {
     id: context.req.param('id') ?? '',
-    query: context.req.query(),
+    query,
+    edge: edge || context.req.header(EDGE_FILTER) || undefined,
     // `validate` has just held the values to the route's own fields.
     body: body as Record<string, never>,
     address: addressOf(context),

@@ -50,6 +50,10 @@ interface Request<Body extends Fields> {
   /** The address that the caller used for the appliance. It is only the caller's word. */
   origin: string;
   incoming: IncomingMessage;
+  /** At a centre: the edge that the caller has chosen. */
+  edge?: string;
+  /** At an edge: set when the centre has passed the call on. */
+  requestId?: string;
 }
 
 /** The `data` of the reply, or a whole Response for anything that is not the envelope. */

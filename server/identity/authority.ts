@@ -86,6 +86,8 @@ export function fullAdministrators(db: Db) {
     .where('roleId', '=', ADMINISTRATOR_ROLE)
     .where('kind', '=', 'person')
     .where('customerId', 'is', null)
+    .where('listedElsewhere', '=', 0)
+    .where('accounts.nodeId', 'not in', db.selectFrom('edges').select('id'))
     .where((eb) =>
       eb.not(
         eb.exists(

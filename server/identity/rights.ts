@@ -34,6 +34,10 @@ export interface Author extends Viewer {
   inBulk?: boolean;
   /** They are importing so many rows that listing each one's values would hold up the doors. */
   ofMany?: true;
+  /** It is the centre's change, taking effect at an edge. Its personal data is not journaled again. */
+  synced?: true;
+  /** It is an edge's revocation, taking effect at the centre. */
+  pleaded?: true;
 }
 
 export const APPLIANCE: Author = {
@@ -43,6 +47,19 @@ export const APPLIANCE: Author = {
   language: 'en-US',
 };
 
+/** At a centre, an edge's account stops when the edge is revoked, or as soon as it is asked to stop it. */
+export const isBarredAtCentre = sql<boolean>`(accounts."nodeId" in (select id from edges where "tokenHash" is null)
+  or accounts.id in (select "targetId" from edge_requests
+    where status = 'pending' and revokes = 1 and kind = 'call' and "targetId" is not null))`;
+
+/** About `accounts`: what its scope needs besides its own and its role's columns. */
+export const SCOPE_COLUMNS = [
+  sql<number>`(select count(*) from account_sites where "accountId" = accounts.id) + accounts."listedElsewhere"`.as(
+    'listedSites',
+  ),
+  sql<string | null>`(select id from edges where id = accounts."nodeId")`.as('homeEdgeId'),
+] as const;
+
 /** Those that are not deleted, disabled or suspended. */
 export function activeAccounts(db: Db) {
   return db
@@ -50,6 +67,7 @@ export function activeAccounts(db: Db) {
     .leftJoin('companies', 'companies.id', 'accounts.companyId')
     .where('accounts.status', '=', 'normal')
     .where('accounts.deletedAt', 'is', null)
+    .where((eb) => eb.not(isBarredAtCentre))
     .where((eb) => eb('companyId', 'is', null).or('companies.status', '=', 'normal'));
 }
 
@@ -81,16 +99,12 @@ export async function rightsOf(
     .innerJoin('roles', 'roles.id', 'accounts.roleId')
     .select(['roleId', 'districtId', 'customerId', 'companyId'])
     .select(['dataScope', 'manages', 'customersOnly'])
-    .select(
-      sql<number>`(select count(*) from account_sites where "accountId" = ${accountId})`.as(
-        'listedSites',
-      ),
-    )
+    .select(SCOPE_COLUMNS)
     .where('accounts.id', '=', accountId)
     .executeTakeFirstOrThrow();
   const scope = await resolveScope(db, { ...holder, accountId });
   const standing: Standing = {
-    administrator: holder.roleId === ADMINISTRATOR_ROLE,
+    administrator: holder.roleId === ADMINISTRATOR_ROLE && !holder.homeEdgeId,
     manages: holder.manages === 1,
     wholeEstate: isWholeEstate(scope),
   };

@@ -21,6 +21,10 @@ export interface Scope {
    * accounts, so that a contractor can keep no account that outlasts the company's suspension.
    */
   companyId: string | null;
+  /** At a centre: only this edge's sites, because of the edge filter or of `homeEdgeId`. */
+  edgeId: string | null;
+  /** At a centre: the edge that made the account, beyond whose sites and people it sees nothing. */
+  homeEdgeId: string | null;
 }
 
 export const WHOLE_ESTATE: Scope = {
@@ -31,11 +35,14 @@ export const WHOLE_ESTATE: Scope = {
   listedOnly: false,
   homeDistrictId: null,
   companyId: null,
+  edgeId: null,
+  homeEdgeId: null,
 };
 
 const eb = expressionBuilder<Tables>();
 const byDistrict = ({ kind }: Scope) => kind === 'district' || kind === 'district-and-below';
-export const isNarrowed = ({ customerId, listedOnly }: Scope) => customerId !== null || listedOnly;
+export const isNarrowed = ({ customerId, listedOnly, edgeId }: Scope) =>
+  customerId !== null || listedOnly || edgeId !== null;
 
 export const isWholeEstate = (scope: Scope) => scope.kind === 'all' && !isNarrowed(scope);
 
@@ -47,11 +54,12 @@ interface Holder {
   companyId: string | null;
   customersOnly: number;
   listedSites: number;
+  homeEdgeId: string | null;
 }
 
 /** An account that lacks the district or customer that its role calls for sees nothing. */
 export async function resolveScope(db: Db, holder: Holder): Promise<Scope> {
-  const { accountId, dataScope: kind, districtId, customerId, companyId } = holder;
+  const { accountId, dataScope: kind, districtId, customerId, companyId, homeEdgeId } = holder;
   const listedOnly = kind === 'sites' || holder.listedSites > 0;
   const scope: Scope = {
     kind,
@@ -61,6 +69,8 @@ export async function resolveScope(db: Db, holder: Holder): Promise<Scope> {
     customerId,
     listedOnly,
     companyId,
+    edgeId: homeEdgeId,
+    homeEdgeId,
   };
   if (holder.customersOnly && !customerId) return { ...scope, kind: 'district' };
   if (isWholeEstate(scope)) return { ...WHOLE_ESTATE, accountId };
@@ -83,6 +93,7 @@ function placedInScope(scope: Scope, alias: string): Condition[] {
 /** True for a row of `sites`, here called `alias`, that is in scope. */
 export function isSiteInScope(scope: Scope, alias: string): Condition {
   const conditions = placedInScope(scope, alias);
+  if (scope.edgeId) conditions.push(sql`${sql.ref(`${alias}.nodeId`)} = ${scope.edgeId}`);
   if (scope.listedOnly) {
     conditions.push(sql`exists (select 1 from account_sites as listed
       where listed."accountId" = ${scope.accountId} and listed."siteId" = ${sql.ref(`${alias}.id`)})`);
@@ -133,6 +144,7 @@ export function isAccountInScope(scope: Scope, alias: string): Condition {
   if (isWholeEstate(scope)) return ALWAYS;
   const column = (name: string) => sql.ref(`${alias}.${name}`);
   const conditions = placedInScope(scope, alias);
+  if (scope.homeEdgeId) conditions.push(sql`${column('nodeId')} = ${scope.homeEdgeId}`);
   if (scope.companyId) conditions.push(sql`${column('companyId')} = ${scope.companyId}`);
   if (scope.listedOnly) {
     const theirs = sql`select 1 from account_sites as theirs join sites as site on site.id = theirs."siteId"
@@ -151,6 +163,7 @@ export function accountInScope(scope: Scope, column: string): Condition {
 
 /** Whether `inner` reaches nothing beyond `outer`, also as sites and districts are added. */
 export async function liesWithin(db: Db, inner: Scope, outer: Scope): Promise<boolean> {
+  if (outer.homeEdgeId && inner.homeEdgeId !== outer.homeEdgeId) return false;
   if (outer.customerId && inner.customerId !== outer.customerId) return false;
   if (outer.kind === 'all' && !outer.listedOnly) return true;
   if (inner.listedOnly || inner.kind === 'self') {

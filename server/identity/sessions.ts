@@ -19,7 +19,7 @@ const USE_NOTED_EVERY_MS = 10 * 60_000;
 
 /** Who is calling and what they may do, read afresh for every request. */
 export interface Caller extends Author {
-  actor: Required<Actor>;
+  actor: Actor & { accountId: string };
   accountId: string;
   kind: 'person' | 'token';
   roleId: string;
@@ -51,7 +51,9 @@ export async function endSessions({ changes }: Core, tx: Tx, accountIds: string[
 }
 
 /** For a write that waited for a hash, during which a manager may have ended the session. */
-export async function assertSessionLasts(db: Db, { tokenHash }: Caller) {
+export async function assertSessionLasts(db: Db, { tokenHash, actor }: Caller) {
+  // Their session is at the centre.
+  if (actor.requestId) return;
   const session = await db
     .selectFrom('sessions')
     .select('usedAt')
@@ -64,7 +66,7 @@ export async function assertSessionLasts(db: Db, { tokenHash }: Caller) {
 export class Sessions {
   constructor(private readonly core: Core) {}
 
-  async open(tx: Tx, actor: Required<Actor>, remember: boolean): Promise<string> {
+  async open(tx: Tx, actor: Caller['actor'], remember: boolean): Promise<string> {
     const { accountId } = actor;
     const now = this.core.clock.now();
     const token = newToken();
@@ -138,6 +140,42 @@ export class Sessions {
           ? 'totp-setup-required'
           : undefined,
       tokenHash,
+    };
+  }
+
+  /** At an edge: the author of the centre's request, with the rights that they have here. */
+  async standIn(
+    actor: Caller['actor'],
+    language: Language,
+    evenIfInactive = false,
+  ): Promise<Caller | undefined> {
+    const { reads, clock } = this.core;
+    const { accountId } = actor;
+    const any = reads
+      .selectFrom('accounts')
+      .select(['kind', 'roleId', 'expiresAt', 'mustChangePassword']);
+    const row = await any
+      .where('id', '=', accountId)
+      .$if(!evenIfInactive, (query) =>
+        query.where(
+          'id',
+          'in',
+          activeAccounts(reads).select('accounts.id').where('accounts.id', '=', accountId),
+        ),
+      )
+      .executeTakeFirst();
+    if (!row || (!evenIfInactive && clock.now() >= (row.expiresAt ?? Infinity))) return undefined;
+    const { kind, roleId } = row;
+    const owes = row.mustChangePassword && !evenIfInactive ? 'password-change-required' : undefined;
+    return {
+      ...(await rightsOf(reads, accountId)),
+      actor,
+      accountId,
+      kind,
+      roleId,
+      language,
+      owes,
+      tokenHash: `centre ${accountId}`,
     };
   }
 

@@ -66,6 +66,7 @@ export function createInsights(core: Core, { devices, records, alarms }: Sources
 
   return {
     energy,
+    keeper,
     stores: [findings, energyStore(core)],
     routes: (stores: ResourceStore[], files: FileSender) => [
       ...screenRoutes(core),

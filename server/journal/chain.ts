@@ -5,6 +5,9 @@ export type StoredEntry = Tables['journal'];
 
 export const CHAIN_START = '0'.repeat(64);
 
+/** At a centre, a branch of a stream is stored as `<stream>~<number>`, and hashed under the stream's name. */
+export const streamNameOf = (stored: string) => stored.replace(/~\d+$/, '');
+
 /** Covers the stored text itself. The body comes last, being the only part of free form. */
 export function entryHash(
   previousHash: string,

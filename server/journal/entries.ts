@@ -85,6 +85,10 @@ interface RowChange extends BeforeAndAfter {
   ofMany?: true;
   /** The step of a workflow that made this edit. */
   step?: Action;
+  /** It was done at another node, and only takes effect here. */
+  synced?: true;
+  /** At a centre: an edge did it first. */
+  pleaded?: true;
 }
 
 /** What can happen to an account without an edit of its fields. Each is `account.<name>`. */
@@ -106,7 +110,10 @@ export const ACCOUNT_EVENTS = [
 export type AccountEvent = (typeof ACCOUNT_EVENTS)[number];
 
 /** `call` names the route or the command, where there is more than one way to do the thing. */
-type AccountEntries = Record<`account.${AccountEvent}`, { accountId: string; call?: string }>;
+type AccountEntries = Record<
+  `account.${AccountEvent}`,
+  { accountId: string; call?: string; synced?: true }
+>;
 
 /** Each type of entry and its body. A body carries what changed, and never a secret. */
 export interface EntryBodies extends AccountEntries {
@@ -277,6 +284,18 @@ export interface EntryBodies extends AccountEntries {
   };
   'revocation.made': { id: string; cause: string; entry: BlocklistEntry };
   'audit.exported': { siteId: string; from: number; to: number; digest: string };
+  'sync.handled': {
+    deed:
+      | 'token-issued'
+      | 'token-revoked'
+      | 'handed-over'
+      | 'request-withdrawn'
+      | 'rows-retried'
+      | 'clashes-kept';
+    edgeId?: string;
+    rows?: number;
+  };
+  'sync.resending': { what: 'present' | 'everything' };
   'chain.checked': { entries: number; intact: boolean };
 }
 
@@ -289,6 +308,8 @@ export const ENTRY_VERSION = 1;
 export interface Actor {
   accountId?: string;
   address: string;
+  /** At an edge: the centre's request that this carries out. It is not stored. */
+  requestId?: string;
 }
 
 export type Entry<Type extends EntryType = EntryType> = {

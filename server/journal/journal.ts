@@ -4,7 +4,7 @@ import { bulkWriter } from '../db/bulk-write.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { settingOr } from '../system/settings.ts';
 import { CHAIN_START, entryHash, type StoredEntry } from './chain.ts';
-import { ENTRY_VERSION, type Entry, type EntryType } from './entries.ts';
+import { type Actor, ENTRY_VERSION, type Entry, type EntryType } from './entries.ts';
 import { personalHashOf, personalText } from './personal.ts';
 
 export type Appended<Type extends EntryType> = Entry<Type> & { at: number; position: number };
@@ -38,10 +38,22 @@ export class Journal {
     type: Type | readonly Type[],
     effect: (tx: Tx, entries: Appended<Type>[]) => Promise<void>,
   ) {
-    const types = new Set<string>([type].flat());
+    this.effects.push(ofTypes(type, effect));
+  }
+
+  /** An effect that runs before all others, and so can refuse a write before anything follows from it. */
+  first<Type extends EntryType>(
+    type: Type | readonly Type[],
+    effect: (tx: Tx, entries: Appended<Type>[]) => Promise<void>,
+  ) {
+    this.effects.unshift(ofTypes(type, effect));
+  }
+
+  /** Told who is behind each batch of deeds. A refusal is none. */
+  onActor(effect: (tx: Tx, actor: Actor) => Promise<void>) {
     this.effects.push(async (tx, entries) => {
-      const matching = entries.filter((entry) => types.has(entry.type));
-      if (matching.length > 0) await effect(tx, matching as unknown as Appended<Type>[]);
+      const actor = entries.find((entry) => entry.actor && entry.type !== 'refused')?.actor;
+      if (actor) await effect(tx, actor);
     });
   }
 
@@ -81,6 +93,17 @@ export class Journal {
       .execute();
     for (const effect of this.effects) await effect(tx, entries);
   }
+}
+
+function ofTypes<Type extends EntryType>(
+  type: Type | readonly Type[],
+  effect: (tx: Tx, entries: Appended<Type>[]) => Promise<void>,
+): Effect {
+  const types = new Set<string>([type].flat());
+  return async (tx, entries) => {
+    const matching = entries.filter((entry) => types.has(entry.type));
+    if (matching.length > 0) await effect(tx, matching as unknown as Appended<Type>[]);
+  };
 }
 
 function personalOf({ actor, personal }: Entry): string | null {

@@ -1,5 +1,5 @@
 import type { Db, Tables } from '../db/tables.ts';
-import { CHAIN_START, entryHash, type StoredEntry } from './chain.ts';
+import { CHAIN_START, entryHash, type StoredEntry, streamNameOf } from './chain.ts';
 import { personalHashOf } from './personal.ts';
 
 const PAGE_ROWS = 5000;
@@ -37,7 +37,10 @@ export async function verifyJournal(db: Db): Promise<Verdict> {
 /** The same walk on a database that is being written to, in small steps with `pause` between them. */
 export async function verifyWhileRunning(db: Db, pause: () => Promise<void>) {
   const heads = await db.selectFrom('journal_streams').selectAll().orderBy('id').execute();
-  const entries = heads.reduce((sum, { headPosition }) => sum + headPosition, 0);
+  const entries = heads.reduce(
+    (sum, head) => sum + head.headPosition - (head.basePosition ?? 0),
+    0,
+  );
   for (const head of heads) {
     const firstBad = await verifyStream(db, head, pause);
     if (firstBad) return { entries, firstBad };
@@ -51,8 +54,9 @@ async function verifyStream(
   pause?: () => Promise<void>,
 ): Promise<BadEntry | undefined> {
   const bad = (position: number, problem: string) => ({ stream: head.id, position, problem });
-  let position = 0;
-  let hash = CHAIN_START;
+  const stream = streamNameOf(head.id);
+  let position = head.basePosition ?? 0;
+  let hash = head.baseHash ?? CHAIN_START;
   for (;;) {
     await pause?.();
     const entries = await db
@@ -70,7 +74,8 @@ async function verifyStream(
       position++;
       if (entry.position !== position) return bad(position, 'is missing');
       if (position > head.headPosition) return bad(position, 'lies past the end of the chain');
-      if (!isIntact(entry, hash)) return bad(position, `(${entry.type}) has been altered`);
+      if (!isIntact({ ...entry, stream }, hash))
+        return bad(position, `(${entry.type}) has been altered`);
       hash = entry.hash;
     }
   }

@@ -1,8 +1,7 @@
-import { sql } from 'kysely';
 import { type Condition, flagOf, isOneOf, jsonArray } from '../db/expressions.ts';
 import type { Db } from '../db/tables.ts';
-import { activeAccounts } from '../identity/rights.ts';
-import { isSiteInScope, resolveScope } from '../identity/scope.ts';
+import { activeAccounts, SCOPE_COLUMNS } from '../identity/rights.ts';
+import { isSiteInScope, isWholeEstate, resolveScope } from '../identity/scope.ts';
 
 export interface Person {
   id: string;
@@ -18,18 +17,16 @@ export async function peopleFor(db: Db, which: Condition, siteIds: string[]): Pr
     .innerJoin('roles', 'roles.id', 'accounts.roleId')
     .select(['accounts.id', 'accounts.email', 'accounts.phone', 'accounts.districtId'])
     .select(['accounts.customerId', 'accounts.companyId', 'dataScope', 'customersOnly'])
-    .select(
-      sql<number>`(select count(*) from account_sites where "accountId" = accounts.id)`.as(
-        'listedSites',
-      ),
-    )
+    .select(SCOPE_COLUMNS)
     .where('accounts.kind', '=', 'person')
     .where(which)
     .execute();
   if (accounts.length === 0) return [];
   const flags = [];
+  const seesAll: boolean[] = [];
   for (const account of accounts) {
     const scope = await resolveScope(db, { ...account, accountId: account.id });
+    seesAll.push(isWholeEstate(scope));
     flags.push(flagOf(isSiteInScope(scope, 'sites')));
   }
   const sites = await db
@@ -40,6 +37,9 @@ export async function peopleFor(db: Db, which: Condition, siteIds: string[]): Pr
   const seen = sites.map(({ id, flags: json }) => ({ id, by: JSON.parse(json) as number[] }));
   return accounts.map(({ id, email, phone }, place) => ({
     ...{ id, email, phone },
-    siteIds: new Set(seen.filter(({ by }) => by[place]).map((site) => site.id)),
+    // At a centre, some of the ids are of edges, which only the whole estate takes in.
+    siteIds: new Set(
+      seesAll[place] ? siteIds : seen.filter(({ by }) => by[place]).map((site) => site.id),
+    ),
   }));
 }

@@ -76,9 +76,15 @@ export class Queue {
   take(addressee: string, messageId: string | null, limit: number) {
     return this.core.slowReads.all(
       this.queued
-        .innerJoin('sites', 'sites.id', 'deliveries.siteId')
+        .leftJoin('sites', 'sites.id', 'deliveries.siteId')
+        .leftJoin('edges', 'edges.id', 'deliveries.siteId')
         .select(['deliveries.id', 'notice', 'siteId', 'accountId', 'attempts'])
-        .select(['sites.name', 'sites.code', 'sites.timeZone', 'sites.contactPhone'])
+        .select(({ fn, val }) => [
+          fn.coalesce('sites.name', 'edges.name', val('')).as('name'),
+          fn.coalesce('sites.code', val('edge')).as('code'),
+          fn.coalesce('sites.timeZone', val(this.core.config.timeZone)).as('timeZone'),
+          'sites.contactPhone',
+        ])
         .where('addressee', '=', addressee)
         .where('deliveries.status', '<>', 'held')
         .where('messageId', messageId ? '=' : 'is', messageId)

@@ -50,12 +50,18 @@ async function rulesInUse(db: Db) {
   }));
 }
 
-const sitesOf = (db: Db, ids: string[]) =>
-  db
+/** An alarm about an edge has the edge as its site, which every rule without a district covers. */
+async function sitesOf(db: Db, ids: string[], timeZone: string) {
+  const sites = await db
     .selectFrom('sites')
     .select(['id', 'districtId', 'priority', 'timeZone', 'contactPhone'])
     .where(isOneOf('id', ids))
     .execute();
+  if (sites.length === ids.length) return sites;
+  const edges = await db.selectFrom('edges').select('id').where(isOneOf('id', ids)).execute();
+  const nowhere = { districtId: null, priority: 'critical', timeZone, contactPhone: null };
+  return [...sites, ...edges.map(({ id }) => ({ id, ...nowhere }))];
+}
 
 function wants(rule: Rule, { kind, escalation, level, type }: Notice) {
   const isReached = rule.fromEscalation > 0 && escalation >= rule.fromEscalation;
@@ -123,7 +129,9 @@ export async function deliveriesFor(
   );
   if (rules.length === 0) return [];
   const siteIds = [...new Set(entries.map(({ body }) => body.siteId))];
-  const sites = new Map((await sitesOf(db, siteIds)).map((site) => [site.id, site]));
+  const sites = new Map(
+    (await sitesOf(db, siteIds, config.timeZone)).map((site) => [site.id, site]),
+  );
   const accountIds = rules.flatMap(({ accounts }) => accounts);
   const phones = rules.some(({ inCharge, kind }) => inCharge && kind === 'email')
     ? [...sites.values()].flatMap(({ contactPhone }) => contactPhone ?? [])

@@ -8,6 +8,7 @@ import type { Action, Cause } from '../contract/resources/operations.ts';
 import { parameterDevices } from '../contract/resources/parameter-devices.ts';
 import { switchFields } from '../contract/resources/relays.ts';
 import { configFields, logoFields, mailFields } from '../contract/settings.ts';
+import { linkFields } from '../contract/sync.ts';
 import { text } from '../contract/text.ts';
 import {
   ACCOUNT_EVENTS,
@@ -53,6 +54,7 @@ export const RECORDED = [
   'lock.secret-issued',
   'device.secret-issued',
   'broker.password-changed',
+  'sync.handled',
   'refused',
   ...ACCOUNT_EVENTS.map((event) => `account.${event}` as const),
 ] as const;
@@ -61,6 +63,7 @@ const SETTINGS_FIELDS = {
   'sys-config': { ...configFields, ...logoFields },
   'email-config': mailFields,
   map: mapFileFields,
+  'sync-link': linkFields,
 };
 
 const DETAILS = {
@@ -277,6 +280,14 @@ export function deedOf({ type, body, personal }: Entry<(typeof RECORDED)[number]
       return { action: 'password-changed', resource: 'brokers', id: body.id };
     case 'lock.secret-issued':
       return { action: 'secret-issued', resource: 'locks', id: body.lockId };
+    case 'sync.handled':
+      return {
+        action: body.deed,
+        resource: 'edges',
+        id: body.edgeId,
+        fields: DETAILS,
+        after: body,
+      };
     case 'refused':
       return body;
     default: {

@@ -31,7 +31,9 @@ const insertPeople = bulkWriter('operation_people');
 export function recordOperations({ journal, changes }: Core, stores: readonly ResourceStore[]) {
   const fieldsOf = (name?: string) =>
     stores.find(({ resource }) => resource.name === name)?.resource.fields ?? {};
-  journal.on(RECORDED, async (tx, entries) => {
+  journal.on(RECORDED, async (tx, all) => {
+    // The node where they were done has them in its log.
+    const entries = all.filter(({ body }) => !('synced' in body && body.synced));
     const deeds = entries.map((entry) => {
       const deed = deedOf(entry);
       return Object.assign(deed, {

@@ -11,6 +11,10 @@ import type { StoredChange } from './changes.ts';
 /** Entries about sites and accounts in scope, and what one did oneself. */
 function inScope(scope: Scope): Condition {
   if (isWholeEstate(scope)) return ALWAYS;
+  if (scope.edgeId && isWholeEstate({ ...scope, edgeId: null })) {
+    const atItsSites = scope.homeEdgeId ? NEVER : siteInScope(scope, 'operations.siteId');
+    return sql`(operations."nodeId" = ${scope.edgeId} or ${atItsSites})`;
+  }
   // A site's history names its earlier tenants, and one's own refusals what was out of reach.
   return sql`(${scope.customerId ? NEVER : siteInScope(scope, 'operations.siteId')}
     or ${accountInScope(scope, 'operations.subjectId')}

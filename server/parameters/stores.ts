@@ -13,6 +13,7 @@ import { checkBuiltIn } from '../resources/checks.ts';
 import { visibleRows } from '../resources/reading.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { districtFilter } from '../sites/district-tree.ts';
+import { isAtSilentSite } from '../sync/silence.ts';
 import { checkSettings, settingsText } from './checks.ts';
 import {
   DEVICE_JOINS,
@@ -36,7 +37,7 @@ export const deviceStore: ResourceStore = {
     siteName: 'sites.name',
     districtId: 'sites.districtId',
     districtName: 'districts.name',
-    online: deviceOnline,
+    online: sql`case when ${isAtSilentSite('parameter_devices.siteId')} then 0 else ${deviceOnline} end`,
     configurationId: 'wanted.configurationId',
     configurationName: inLanguage('source.name'),
     state: deviceState,

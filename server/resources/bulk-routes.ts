@@ -29,6 +29,19 @@ interface BulkAction {
   handle(rows: Row[], request: { caller: Caller; body: Values; origin: string }): unknown;
 }
 
+/** A list passes over an empty filter. Here that would let a script's unset variable mean "everything". */
+export function refuseEmptyFilters(query: Record<string, string>) {
+  const empty = Object.keys(query).find((name) => !/[^\s\p{Cf}]/u.test(query[name] ?? ''));
+  if (empty === undefined) return;
+  throw invalidField(
+    empty,
+    text(
+      `The filter ${empty} is empty. Give it a value, or leave it out`,
+      `筛选条件 ${empty} 为空，请填写或去掉它`,
+    ),
+  );
+}
+
 /** A route that acts on listed rows, or on all that match the list's filters in its query string. */
 export function bulkRoute(core: Core, store: ResourceStore, bulk: BulkAction): Route {
   const parser = new ListQueryParser(store.resource);
@@ -42,17 +55,7 @@ export function bulkRoute(core: Core, store: ResourceStore, bulk: BulkAction): R
     body: { ...selectionFields, ...bulk.fields },
     async handle(request) {
       const { caller, query, body } = request;
-      // A list passes over an empty filter. Here that would let a script's unset variable mean "everything".
-      const empty =
-        body.all && Object.keys(query).find((name) => !/[^\s\p{Cf}]/u.test(query[name] ?? ''));
-      if (typeof empty === 'string')
-        throw invalidField(
-          empty,
-          text(
-            `The filter ${empty} is empty. Give it a value, or leave it out`,
-            `筛选条件 ${empty} 为空，请填写或去掉它`,
-          ),
-        );
+      if (body.all) refuseEmptyFilters(query);
       const rows = await selectedRows(core, store, caller, selectionOf(parser, query, body), bulk);
       return bulk.handle(rows, request);
     },

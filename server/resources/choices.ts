@@ -52,6 +52,7 @@ export function choicesRoute(core: Core, store: ResourceStore): Route | undefine
       typeof q === 'string' ? visible.where(searchFor(store, viewer, q, shown)) : visible;
     return asChoices(found, store, viewer)
       .orderBy('title')
+      .orderBy(sql.ref(`${store.table}.id`))
       .limit(MAX_CHOICES + 1);
   };
   return route({

@@ -30,8 +30,15 @@ export async function journalWrites(
       ...chained,
       ofMany: author.ofMany,
       step: author.step,
+      synced: author.synced,
+      pleaded: author.pleaded,
     };
-    return { type: `row.${action}`, body, actor: author.actor, personal };
+    return {
+      type: `row.${action}`,
+      body,
+      actor: author.actor,
+      personal: author.synced ? undefined : personal,
+    };
   });
   await journal.append(tx, entries);
 

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { jsonNumber } from '../db/expressions.ts';
+import { isBehindSilence } from '../sync/silence.ts';
 
 const mainsFailure = jsonNumber('state.readings', 'mainsFailure');
 
@@ -12,7 +13,8 @@ const reportOf = (devices: string, states: string, hasFailed: unknown, isWell: u
 const isOff = sql`state.power = 'off'`;
 
 /** For a row of `sites`: what its locks, gateways and equipment say of the mains. */
-export const sitePower = sql`(select case max(report) when 2 then 'failed' when 1 then 'mains' else 'unknown' end from (
+export const sitePower = sql`(select case when max(report) = 2 then 'failed'
+  when max(report) = 1 and not ${isBehindSilence('sites')} then 'mains' else 'unknown' end from (
   ${reportOf(
     'locks',
     'join lock_readings as state on state."lockId" = device.id join lock_states as link on link."lockId" = device.id',

@@ -10,6 +10,10 @@ type Key =
   | 'config'
   | 'mail'
   | 'deviceProofKey'
+  | 'link'
+  | 'linkCursor'
+  | 'owedTables'
+  | 'shareVersion'
   | 'chainCheck';
 
 export async function readSetting(db: Db, key: Key): Promise<string | undefined> {

@@ -93,6 +93,7 @@ export function createVideo(core: Core, { vault, sessions, folder, program }: Ne
     stores: Object.values(stores),
     studio,
     triggers,
+    media: { files, recount: quota.recount },
     upgrade: previews.upgrade,
     /** Apart from the rest, because the writer is made from every feature's stores. */
     wire(writer: ResourceWriter) {

@@ -166,13 +166,14 @@ export function applyingRoutes({ core, writer, store, passwords, verification }:
         received.addOrRefuse(senderOf(address), 5 * PER_SENDER_AND_HOUR);
         return { bytes: ATTACHMENTS.length * MAX_ATTACHMENT_BYTES, message: NOT_ATTACHABLE };
       },
-      async handle({ body, address }) {
+      async handle({ body, address, requestId }) {
         const { name, phone, company, companyPhone, reason, roleId, startsAt, expiresAt } = body;
         checkPeriod(clock.now(), body);
         const files = ATTACHMENTS.flatMap((field) =>
           body[field] ? [attachmentOf(field, body[field])] : [],
         );
-        verification.check(body);
+        // The centre has checked a code of its own.
+        if (!requestId) verification.check(body);
         applied.addOrRefuse(senderOf(address), PER_SENDER_AND_HOUR);
         const token = newToken();
         const today = new Date(clock.now()).toLocaleDateString('sv-SE', {
@@ -196,7 +197,7 @@ export function applyingRoutes({ core, writer, store, passwords, verification }:
           const { id } = await writer.createIn(
             tx,
             store,
-            { ...APPLIANCE, actor: { address } },
+            { ...APPLIANCE, actor: { address, requestId } },
             values,
             { columns },
           );

@@ -1,4 +1,5 @@
 import { UNDER_WAY } from '../contract/resources/work-orders.ts';
+import { isOwnRow } from '../core.ts';
 import { APPLIANCE } from '../identity/rights.ts';
 import { Desk } from './desk.ts';
 import type { Parts } from './parts.ts';
@@ -11,7 +12,8 @@ export function keepDeadlines(parts: Parts) {
     core.writes.run(async (tx) => {
       const now = core.clock.now();
       const orders = tx.db.selectFrom('work_orders');
-      const due = orders.select(['id', 'taskId']).where('withdrawsAt', '<=', now);
+      const own = orders.where(isOwnRow(core));
+      const due = own.select(['id', 'taskId']).where('withdrawsAt', '<=', now);
       for (const { id, taskId } of await due.execute()) {
         const desk = await Desk.open(parts, tx, APPLIANCE, id);
         if (taskId) await revoker.revoke(tx, undefined, 'task-ended', { taskId });
@@ -30,7 +32,7 @@ export function keepDeadlines(parts: Parts) {
         .select((eb) => eb.fn.min<number | null>('endsAt').as('at'))
         .where('endsAt', '>=', now)
         .executeTakeFirst();
-      const grace = await orders
+      const grace = await own
         .select((eb) => eb.fn.min<number | null>('withdrawsAt').as('at'))
         .where('withdrawsAt', 'is not', null)
         .executeTakeFirst();

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { queryFields, readFields } from '../../server/contract/resource.ts';
 import { RESOURCES } from '../../server/contract/resources/index.ts';
 import { startTestAppliance } from '../support/appliance.ts';
+import { expectListedByEachField } from '../support/listing.ts';
 import { HOUR, iso } from '../support/manual-clock.ts';
-import { routeSamples } from '../support/route-samples.ts';
+import { OF_SYNC, routeSamples } from '../support/route-samples.ts';
 
 test('a list pages, sorts, filters and searches', async () => {
   const { admin, clock } = await startTestAppliance();
@@ -65,24 +65,9 @@ test('every field of every resource can be sorted by, and filtered by its own va
   await device.status({ battery: 50, flood: false, runningS: 5 });
   await device.event(3, 'locked');
 
-  for (const { name, fields, columns, titleField } of RESOURCES) {
-    const row = (await (await prepare({ method: 'GET', path: `/${name}/:id` }))(admin)).body.data;
-    const shown = readFields(fields);
-    expect(Object.keys(row)).toEqual(
-      expect.arrayContaining([...shown.map(([field]) => field), ...columns, titleField]),
-    );
-    for (const [field, { kind }] of queryFields(fields)) {
-      const [value = null] = kind === 'changes' ? [] : [row[field]].flat();
-      const filter = value === null ? {} : { [kind === 'time' ? `${field}From` : field]: value };
-      const query = new URLSearchParams({ ...filter, sort: `-${field}`, pageSize: 500 });
-      const found = await admin.list(`/${name}?${query}`);
-      expect(found, `${name}.${field}`).toContainEqual(row);
-      if (value !== null && kind !== 'time')
-        expect(
-          found.filter((other) => ![other[field]].flat().includes(value) && field !== 'districtId'),
-          `${name}.${field}`,
-        ).toEqual([]);
-    }
+  for (const resource of RESOURCES.filter(({ name }) => !OF_SYNC.test(`/${name}`))) {
+    const read = await prepare({ method: 'GET', path: `/${resource.name}/:id` });
+    await expectListedByEachField(admin, resource, (await read(admin)).body.data);
   }
 });
 

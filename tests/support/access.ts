@@ -21,10 +21,13 @@ export async function startAccess(siteFields = {}, overrides = {}) {
   const site = await admin.addSite(siteFields);
   const lineOf = ({ token }) => ({ origin: `http://127.0.0.1:${box.appliance.port}`, token });
   const dockLine = lineOf(await admin.post('/api-tokens', { name: 'Dock', roleId: 'role-dock' }));
-  let made = 0;
+  let made = overrides.numberedAfter ?? 0;
 
   const addKey = async (holderId) => {
-    const row = await admin.post('/keys', { deviceNo: `KEY0000${++made}`, holderId });
+    const row = await admin.post('/keys', {
+      deviceNo: `KEY${String(++made).padStart(5, '0')}`,
+      holderId,
+    });
     return Object.assign(new KeyFirmware(row.secret, row.deviceNo), { id: row.id });
   };
   const addWorker = async (fields = {}) => {
@@ -33,7 +36,12 @@ export async function startAccess(siteFields = {}, overrides = {}) {
   };
   const worker = await addWorker();
   const addLock = (fields = {}) =>
-    admin.addLock({ siteId: site.id, installState: 'in-service', ...fields });
+    admin.addLock({
+      siteId: site.id,
+      installState: 'in-service',
+      ...(overrides.numberedAfter && { deviceNo: `LOCK${++made}` }),
+      ...fields,
+    });
   /** A lock with no connection of its own. */
   const host = ({ id, deviceNo, type, secret }, more = {}) => {
     const { trustedKey } = box.appliance;
@@ -80,7 +88,10 @@ export async function startAccess(siteFields = {}, overrides = {}) {
     },
 
     async addGateway() {
-      const row = await admin.post('/gateways', { deviceNo: `GATE000${++made}`, siteId: site.id });
+      const row = await admin.post('/gateways', {
+        deviceNo: `GATE${String(++made).padStart(4, '0')}`,
+        siteId: site.id,
+      });
       const { mqttPort: port, trustedKey } = box.appliance;
       const gateway = new SimulatedGateway({ ...row, host: '127.0.0.1', port, trustedKey }, clock);
       onTestFinished(() => gateway.stop());

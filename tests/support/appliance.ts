@@ -34,7 +34,8 @@ async function migratedFolder() {
 
 /** A real appliance on loopback, with a temporary folder and a clock that the test moves. */
 export async function startTestAppliance(overrides = {}) {
-  const clock = new ManualClock();
+  // Appliances that join one centre number their things from different starts.
+  const { clock = new ManualClock(), numberedAfter = 0 } = overrides;
   // Null asks for SQLite wherever the other tests run.
   const { database = isOnPostgres() ? await newPostgresDatabase() : undefined } = overrides;
   const folder = database ? temporaryFolder(quickestPlace()) : await migratedFolder();
@@ -58,7 +59,7 @@ export async function startTestAppliance(overrides = {}) {
 
   const anonymous = apiAt(() => appliance.port);
   const admin = await anonymous.signIn('admin', appliance.firstPassword);
-  let made = 0;
+  let made = numberedAfter;
 
   /** A role with the menus that carry these marks; by default, with all that it can have. */
   const addRole = async ({

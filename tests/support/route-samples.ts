@@ -14,6 +14,9 @@ import { workSamples } from './work-samples.ts';
 /** In the name of everything that belongs to the sample district, so that a leak of it can be seen. */
 export const HIDDEN = 'Hidden';
 
+/** These need a centre and an edge, so their samples and tests are in tests/sync. */
+export const OF_SYNC = /^\/(edges|edge-requests|own-requests|set-aside-rows|clashes|sync-link)\b/;
+
 const PHOTO = 'tests/fixtures/700.jpg';
 
 /** Makes a valid request for any route, on rows of its own. A route that needs more must be added here. */

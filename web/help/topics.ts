@@ -7,6 +7,7 @@ import { INSIGHT_HELP } from './insight-topics.ts';
 import { NOTIFICATION_HELP } from './notification-topics.ts';
 import { PARAMETER_HELP } from './parameter-topics.ts';
 import { forHolders, type Point } from './point.ts';
+import { SYNC_HELP } from './sync-topics.ts';
 import { UPDATE_HELP } from './update-topics.ts';
 import { VIDEO_HELP } from './video-topics.ts';
 import { WORK_HELP } from './work-topics.ts';
@@ -48,6 +49,7 @@ export const SCREEN_HELP: Record<ScreenName, Point[]> = {
   ...WORK_HELP,
   ...VIDEO_HELP,
   ...UPDATE_HELP,
+  ...SYNC_HELP,
   ...ALARM_HELP,
   ...EQUIPMENT_HELP,
   Alarm_setting: PARAMETER_HELP,

@@ -17,6 +17,7 @@ export const SIGNS: Record<Health, string> = {
   offline: '×',
   open: '↗',
   normal: '✓',
+  unknown: '?',
   idle: '',
 };
 

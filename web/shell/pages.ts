@@ -52,5 +52,6 @@ export const PAGES: Record<ScreenName, ComponentType> = {
   data_dictionary: lazy(() => import('../dictionaries/EntriesPage.tsx')),
   system_configuration: lazy(() => import('../settings/ConfigPage.tsx')),
   Email_configuration: lazy(() => import('../settings/MailPage.tsx')),
+  central_sync: lazy(() => import('../sync/SyncPage.tsx')),
   device_diagnostics: lazy(() => import('../diagnostics/DiagnosticsPage.tsx')),
 };

@@ -22,6 +22,8 @@ export class LockdownReach {
     private readonly core: Core,
     private readonly orders: Orders,
   ) {
+    // A centre's lockdowns are its edges'.
+    if (core.role === 'central') return;
     core.journal.on(['row.created', 'row.updated'], async (tx, entries) => {
       const placed = (resource: string, field: string) =>
         entries

@@ -16,7 +16,7 @@ import type { Parts } from '../parts.ts';
 const HOUR_MS = 3_600_000;
 const LOCKS_PER_PASS = 200;
 /** What one key or phone is given at most. The tasks that start soonest come first. */
-const MAX_PASSES = 200;
+export const MAX_PASSES = 200;
 
 export interface Bearer {
   userId: string;

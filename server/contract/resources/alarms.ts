@@ -79,6 +79,7 @@ export const alarms = defineResource({
         camera: text('Camera', '摄像头'),
         bus: text('Bus', '总线'),
         broker: text('Site’s broker', '站点 MQTT 服务器'),
+        edge: text('Edge', '边缘节点'),
       }),
     },
     lockId: { ...common.lock, filter: undefined },

@@ -9,7 +9,7 @@ import { profiles } from './profiles.ts';
 
 const lock = locks.fields;
 const { activated, disabled } = lock.status.options;
-const { online, offline } = lock.presence.options;
+const { online, offline, unknown } = lock.presence.options;
 
 /** What every list of equipment says of which device a row is. */
 export const deviceFields = {
@@ -35,6 +35,7 @@ export const presenceFields = {
     options: {
       online,
       offline,
+      unknown,
       connecting: { label: text('Connecting', '连接中'), tone: 'neutral' },
       disabled,
     },

@@ -7,7 +7,7 @@ import { locks } from './locks.ts';
 
 const lock = locks.fields;
 const { activated, disabled } = lock.status.options;
-const { online, offline } = lock.presence.options;
+const { online, offline, unknown } = lock.presence.options;
 
 export const MAX_GATEWAY_LOCKS = 64;
 
@@ -34,7 +34,7 @@ export const gateways = defineResource({
     secret: lock.secret,
     status: { ...lock.status, options: { activated, disabled } },
     online: lock.online,
-    presence: { ...lock.presence, options: { online, offline, disabled } },
+    presence: { ...lock.presence, options: { online, offline, unknown, disabled } },
     lastSeenAt: lock.lastSeenAt,
     lockCount: common.lockCount,
     buffered: { kind: 'number', label: text('Events waiting in it', '缓存事件数') },

@@ -16,6 +16,7 @@ import { customers } from './customers.ts';
 import { eventGaps, rejectedConnections, setAsideMessages } from './diagnostics.ts';
 import { dictionaryEntries, dictionaryTypes } from './dictionaries.ts';
 import { districts } from './districts.ts';
+import { clashes, edgeRequests, edges, ownRequests, setAsideRows } from './edges.ts';
 import { energyDays } from './energy.ts';
 import { explanations } from './explanations.ts';
 import { reports, signIns } from './field-work.ts';
@@ -111,6 +112,11 @@ const LOGGED: readonly Resource[] = [
   menus,
   dictionaryTypes,
   dictionaryEntries,
+  edges,
+  edgeRequests,
+  ownRequests,
+  setAsideRows,
+  clashes,
 ];
 
 export const operations = declareOperations(LOGGED);

@@ -24,6 +24,7 @@ export const lockStateFields = {
       offline: { label: text('Offline', '离线'), tone: 'bad' },
       sleeping: { label: text('Sleeping', '休眠'), tone: 'neutral' },
       passive: { label: text('Passive', '无源'), tone: 'neutral' },
+      unknown: { label: text('Unknown', '未知'), tone: 'warning' },
       'not-in-service': { label: text('Not in service', '未投用'), tone: 'neutral' },
       disabled: { label: text('Disabled', '已停用'), tone: 'neutral' },
       retired: { label: text('Retired', '已报废'), tone: 'neutral' },

@@ -38,6 +38,7 @@ const ICONS = {
   offline: text('Offline', '离线'),
   badge: text('Badge', '证件'),
   certificate: text('Certificate', '授权'),
+  sync: text('Sync', '同步'),
   cpu: text('Controller', '控制器'),
   snowflake: text('Snowflake', '雪花'),
   toggle: text('Switch', '开关'),

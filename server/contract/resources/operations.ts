@@ -57,6 +57,12 @@ const ACTIONS = {
   erased: text('Erase personal data', '清除个人数据'),
   reviewed: text('Review', '审核'),
   mail: text('Send mail', '发送邮件'),
+  'token-issued': text('New token', '重新生成令牌'),
+  'token-revoked': text('Revoke its token', '吊销令牌'),
+  'handed-over': text('Hand sites over', '分配站点'),
+  'request-withdrawn': text('Withdraw a request', '撤回请求'),
+  'rows-retried': text('Retry rows set aside', '重试搁置数据'),
+  'clashes-kept': text('Keep both of a clash', '保留重名数据'),
 };
 
 const CAUSES = {
@@ -96,6 +102,7 @@ export const SETTINGS_NOUNS = {
   'sys-config': text('System configuration', '系统配置'),
   'email-config': text('Email configuration', '邮件配置'),
   map: text('Map file', '地图文件'),
+  'sync-link': text('Link to the centre', '中心平台连接'),
 };
 
 const capitalised = (noun: Text) =>

@@ -133,6 +133,7 @@ export const sites = defineResource({
         abnormal: { label: text('Abnormal', '异常'), tone: 'bad' },
         offline: { label: text('Lock offline', '有锁离线'), tone: 'bad' },
         open: { label: text('Door open', '门已开'), tone: 'warning' },
+        unknown: { label: text('Unknown: its edge is silent', '未知：节点失联'), tone: 'neutral' },
         normal: { label: text('Normal', '正常'), tone: 'good' },
         idle: { label: text('No lock in service', '无投用的锁'), tone: 'neutral' },
       },

@@ -17,6 +17,7 @@ import * as work from './013-work.ts';
 import * as video from './014-video.ts';
 import * as updates from './015-updates.ts';
 import * as insights from './016-insights.ts';
+import * as sync from './017-sync.ts';
 
 /** A released migration never changes. Add a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -36,6 +37,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   '014-video': video,
   '015-updates': updates,
   '016-insights': insights,
+  '017-sync': sync,
 };
 
 export async function migrate(db: Db) {

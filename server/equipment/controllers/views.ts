@@ -12,6 +12,7 @@ import { allOf, inLanguage, jsonNumber } from '../../db/expressions.ts';
 import { siteInScope } from '../../identity/scope.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
+import { isBehindSilence, unlessSilent } from '../../sync/silence.ts';
 import type { Catalogue } from '../profiles/catalogue.ts';
 import { LATEST, samplesIn } from '../readings/latest.ts';
 import { readingsOf, summaryOf } from '../readings/wording.ts';
@@ -30,6 +31,7 @@ export const PLACE_COLUMNS = {
   districtName: 'districts.name',
   lastSeenAt: 'controller_states.lastSeenAt',
   presence: sql`case when controllers.status = 'disabled' then 'disabled'
+    when ${isBehindSilence('controllers')} then 'unknown'
     when controller_states.online = 1 then 'online'
     when controller_states.fault is null then 'connecting' else 'offline' end`,
 };
@@ -43,7 +45,7 @@ export const ofControllers = () =>
       ...PLACE_COLUMNS,
       profileName: inLanguage('profiles.name'),
       kind: 'profiles.kind',
-      online: sql`coalesce(controller_states.online, 0)`,
+      online: unlessSilent('controllers', sql`coalesce(controller_states.online, 0)`, 0),
       alarming: 'controller_states.alarming',
       fault: 'controller_states.fault',
       // Until `present` words it.

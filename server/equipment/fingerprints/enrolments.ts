@@ -36,6 +36,8 @@ export class Enrolments {
     private readonly core: Core,
     private readonly polling: Polling,
   ) {
+    // A centre's prints are its edges'.
+    if (core.role === 'central') return;
     core.journal.on('row.deleted', async (tx, entries) => {
       const idsOf = (resource: string) =>
         entries.flatMap(({ body }) => (body.resource === resource ? body.id : []));

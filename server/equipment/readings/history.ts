@@ -1,8 +1,12 @@
+import { sql } from 'kysely';
 import { type Sample, tidy } from '../../../drivers/equipment/device.ts';
 import { type History, HOURLY_DAYS, RAW_HOURS } from '../../contract/equipment.ts';
 import type { Core } from '../../core.ts';
 import { bulkWriter } from '../../db/bulk-write.ts';
+import { NEVER } from '../../db/expressions.ts';
 import type { Db, Tables } from '../../db/tables.ts';
+import { Lane } from '../../sync/carried-tables.ts';
+import { isUnconfirmed } from '../../sync/unconfirmed.ts';
 import { isoTime } from '../../system/iso-time.ts';
 import { breather } from '../../system/pacing.ts';
 
@@ -163,8 +167,17 @@ function withGaps<Row extends { at: number; goodForMs: number }>(
   });
 }
 
+const UNCONFIRMED = {
+  reading_polls: NEVER,
+  reading_hours: isUnconfirmed('reading_hours', Lane.hourly, sql`json_array("controllerId", at)`),
+  controller_events: isUnconfirmed('controller_events', Lane.history, sql`controller_events.id`),
+};
+
 /** One device to a transaction, so that no door waits for it. */
-export async function pruneHistory({ reads, writes, clock }: Core, isStopping: () => boolean) {
+export async function pruneHistory(
+  { role, reads, writes, clock }: Core,
+  isStopping: () => boolean,
+) {
   const ends = [
     ['reading_polls', clock.now() - RAW_HOURS * HOUR_MS],
     ['reading_hours', clock.now() - HOURLY_DAYS * 24 * HOUR_MS],
@@ -187,7 +200,12 @@ export async function pruneHistory({ reads, writes, clock }: Core, isStopping: (
     for (const { id } of old) {
       if (isStopping()) return;
       await writes.run(({ db }) =>
-        db.deleteFrom(table).where('controllerId', '=', id).where('at', '<', end).execute(),
+        db
+          .deleteFrom(table)
+          .where('controllerId', '=', id)
+          .where('at', '<', end)
+          .$if(role === 'edge', (old) => old.where((eb) => eb.not(UNCONFIRMED[table])))
+          .execute(),
       );
     }
   }

@@ -8,6 +8,7 @@ import { siteInScope } from '../../identity/scope.ts';
 import type { ResourceStore, Write } from '../../resources/store.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
 import { usedByLocks } from '../../sites/site-store.ts';
+import { unlessSilent } from '../../sync/silence.ts';
 import { CONTROLLER_JOINS, PLACE_COLUMNS } from '../controllers/views.ts';
 import { type Catalogue, outputOf } from '../profiles/catalogue.ts';
 import { channelsOf, checkedPulse, checkStrikePulse, isItsDoor } from './checks.ts';
@@ -49,8 +50,11 @@ export function relayStore(catalogue: Catalogue): ResourceStore {
       ...PLACE_COLUMNS,
       siteId: 'controllers.siteId',
       controllerNo: 'controllers.deviceNo',
-      doState: sql`case controller_states.online || substr(controller_states.outputs, cast(relays."doNo" as integer), 1)
+      doState: unlessSilent(
+        'relays',
+        sql`case controller_states.online || substr(controller_states.outputs, cast(relays."doNo" as integer), 1)
         when '11' then 'on' when '10' then 'off' else 'unknown' end`,
+      ),
       lockId: ofDoor('id'),
       lockNo: ofDoor('deviceNo'),
       use: sql`case when ${ofDoor('id')} is null then 'switch' else 'strike' end`,

@@ -50,6 +50,7 @@ export async function setPassword(core: Core, tx: Tx, accountId: string, change:
     passwordHash,
     generatedHash: generated ? hashSecret(generated) : null,
     mustChangePassword: bit(provisional),
+    ...(event === 'password-reset' && { resetAt: core.clock.now() }),
   });
   await endSessions(core, tx, [accountId], keepSession);
   await tx.db

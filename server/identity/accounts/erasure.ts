@@ -1,5 +1,8 @@
 import { sql } from 'kysely';
 import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
+import { bit } from '../../db/column-types.ts';
+import type { Db } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
 import { dropOldVersions, entriesConcerning, forget } from '../../operations/forgetting.ts';
@@ -14,7 +17,7 @@ import { changeAccount } from './credentials.ts';
 /** Log entries to a transaction, so that years of them delay no door. */
 const SLICE = 50;
 
-const ERASED_COLUMNS = {
+export const ERASED_COLUMNS = {
   username: null,
   phone: null,
   email: null,
@@ -32,8 +35,7 @@ const ERASED_COLUMNS = {
  * last, so an erasure that was cut short shows as not done, and can be run again.
  */
 export async function eraseAccount({ core, writer, stores }: Parts, caller: Caller, id: string) {
-  const { writes, reads, slowReads, clock } = core;
-  const registrationIds = await writes.run(async (tx) => {
+  await core.writes.run(async (tx) => {
     if (await findRow(tx.db, stores.accounts, caller, id))
       await writer.deleteIn(tx, stores.accounts, caller, [id]);
     else if ((await requireRow(tx.db, stores.formerAccounts, caller, id)).erasedAt)
@@ -45,8 +47,22 @@ export async function eraseAccount({ core, writer, stores }: Parts, caller: Call
       throw new ApiError('wrong-state', {
         message: text('You cannot erase yourself', '不能清除自己的账号'),
       });
-    return registrationsOf(tx, id);
   });
+  await eraseTraces(core, id, (tx) => {
+    const columns = {
+      ...ERASED_COLUMNS,
+      name: `#${id.slice(-6)}`,
+      erasedAt: core.clock.now(),
+      erasedHere: bit(true),
+    };
+    return changeAccount(core, tx, id, 'erased', caller, columns);
+  });
+}
+
+/** All that this node holds of them beside their account. `last` is in the last transaction. */
+export async function eraseTraces(core: Core, id: string, last: (tx: Tx) => Promise<void>) {
+  const { writes, reads, slowReads } = core;
+  const registrationIds = await registrationsOf(reads, id);
 
   const person = [id, ...registrationIds];
   const entries = await slowReads.all(entriesConcerning(reads, person));
@@ -63,15 +79,14 @@ export async function eraseAccount({ core, writer, stores }: Parts, caller: Call
       .where('userId', '=', id);
     await tx.db.deleteFrom('images').where('key', 'in', faces).execute();
     await blankRegistrations(core, tx, registrationIds);
-    const columns = { ...ERASED_COLUMNS, name: `#${id.slice(-6)}`, erasedAt: clock.now() };
-    await changeAccount(core, tx, id, 'erased', caller, columns);
+    await last(tx);
   });
   await dropOldVersions(core);
 }
 
 /** The one that became the account, and any other in the same name with a detail in common. */
-async function registrationsOf(tx: Tx, accountId: string) {
-  const rows = await tx.db
+async function registrationsOf(db: Db, accountId: string) {
+  const rows = await db
     .selectFrom('registrations')
     .innerJoin('accounts', (join) => join.on('accounts.id', '=', accountId))
     .select('registrations.id')

@@ -2,7 +2,6 @@ import { randomInt } from 'node:crypto';
 import { Secret, TOTP } from 'otpauth';
 import type { TotpSetup } from '../../contract/session.ts';
 import type { Tx } from '../../db/write-queue.ts';
-import type { Actor } from '../../journal/entries.ts';
 import { Expiring } from '../../system/expiring.ts';
 import { hashSecret } from '../../system/secrets.ts';
 import { changeAccount } from '../accounts/credentials.ts';
@@ -69,7 +68,7 @@ export class Totp {
   }
 
   /** Takes an authenticator code or a recovery code, each of them once. */
-  accept(actor: Required<Actor>, code: string): Promise<boolean> {
+  accept(actor: Caller['actor'], code: string): Promise<boolean> {
     const { core, vault } = this.parts;
     const { accountId } = actor;
     return core.writes.run(async (tx) => {

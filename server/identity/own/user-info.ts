@@ -59,6 +59,7 @@ export async function userInfoOf(
     },
     marks: [...caller.marks],
     ...(await navigationOf(reads, caller)),
+    role: core.role,
     demo: (await readSetting(reads, 'demo')) !== undefined,
   };
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { ValuesOf } from '../../contract/fields.ts';
 import type { Cause } from '../../contract/resources/operations.ts';
 import { foldUsername } from '../../contract/schemas.ts';
@@ -11,6 +12,7 @@ import { hashSecret, secretMatches } from '../../system/secrets.ts';
 import { senderOf, Tally } from '../../system/tally.ts';
 import type { Totp } from '../own/totp.ts';
 import type { Parts } from '../parts.ts';
+import { isBarredAtCentre } from '../rights.ts';
 import { newToken } from '../sessions.ts';
 import { issueDeviceProof, provesDevice } from './device-proof.ts';
 import { type Attempt, Backoff, SignInThrottle } from './throttle.ts';
@@ -37,7 +39,9 @@ const people = (db: Db) =>
       'generatedHash',
       'totpSecret',
       'expiresAt',
-      'accounts.status',
+      sql<string>`case when ${isBarredAtCentre} then 'disabled' else accounts.status end`.as(
+        'status',
+      ),
       'companies.status as company',
     ])
     .where('accounts.deletedAt', 'is', null);

@@ -19,6 +19,7 @@ import type { Viewer } from '../../identity/rights.ts';
 import { isWholeEstate, type Scope, siteInScope } from '../../identity/scope.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
+import { isAtSilentSite } from '../../sync/silence.ts';
 import { isOnline, limitOf, modelOf, runningVersion, stateJoins } from './devices.ts';
 import { imageTitle } from './images.ts';
 
@@ -39,7 +40,7 @@ const SHARED_COLUMNS = {
   districtId: 'sites.districtId',
   districtName: 'districts.name',
   cabinetName: 'cabinets.name',
-  online: isOnline,
+  online: sql`case when ${isAtSilentSite('sites.id')} then 0 else ${isOnline} end`,
   hardware: 'firmware_states.hardware',
   version: runningVersion,
   rolloutName: imageTitle,

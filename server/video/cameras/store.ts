@@ -10,6 +10,7 @@ import type { Values } from '../../http/validate.ts';
 import { siteInScope } from '../../identity/scope.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
+import { isBehindSilence } from '../../sync/silence.ts';
 import type { Vault } from '../../system/vault.ts';
 import { sealedPasswordFor } from './passwords.ts';
 
@@ -48,8 +49,11 @@ export function cameraStore(vault: Vault, consolePort: () => number): ResourceSt
       address: 'cameras.host',
       // A bare number in ORDER BY would name a column.
       listenPort: () => sql`cast(${sql.lit(consolePort())} as integer)`,
-      online: flagOf(sql`${IS_ON} and camera_states.online = 1`),
-      presence: sql`case when not ${IS_ON} then 'disabled' when camera_states.since is null then 'checking'
+      online: flagOf(
+        sql`${IS_ON} and camera_states.online = 1 and not ${isBehindSilence('cameras')}`,
+      ),
+      presence: sql`case when not ${IS_ON} then 'disabled' when ${isBehindSilence('cameras')} then 'unknown'
+        when camera_states.since is null then 'checking'
         when camera_states.online = 1 then 'online' else 'offline' end`,
       fault: 'camera_states.fault',
       since: 'camera_states.since',

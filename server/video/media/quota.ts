@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import type { Core } from '../../core.ts';
+import { Lane, MEDIA_FILES } from '../../sync/carried-tables.ts';
+import { isUnconfirmed } from '../../sync/unconfirmed.ts';
 import { RESERVED_BYTES } from '../../system/data-folder.ts';
 import { Slots } from '../../system/slots.ts';
 import type { Filed, MediaFiles } from './files.ts';
@@ -44,6 +46,16 @@ export class Quota {
   /** After a deletion, or a change of the quota. */
   readonly review = () => void this.makeRoom().catch(this.complain);
 
+  /** At a centre, whose rows come from its edges. */
+  readonly recount = () => {
+    if (this.turns.load > 1) return;
+    const sweep = () => {
+      this.used = undefined;
+      return this.sweep();
+    };
+    this.turns.run(sweep).catch(this.complain);
+  };
+
   /** It removes nothing. */
   state() {
     return this.turns.run(async () => {
@@ -80,6 +92,7 @@ export class Quota {
         .select(['id', 'kind', 'createdAt', 'diskBytes'])
         .where('id', '!=', exceptId)
         .where(isSpared, '=', 0)
+        .where((eb) => eb.not(isUnconfirmed(MEDIA_FILES, Lane.files, sql.ref('media.id'))))
         .orderBy('takenAt')
         .orderBy('id')
         .limit(ROWS_PER_ROUND),

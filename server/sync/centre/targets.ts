@@ -1,0 +1,106 @@
+import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
+import { equalsIgnoringCase } from '../../db/expressions.ts';
+import type { Db } from '../../db/tables.ts';
+import { invalidField } from '../../http/api-error.ts';
+import type { Values } from '../../http/validate.ts';
+import type { ResourceStore } from '../../resources/store.ts';
+import { districtFilter } from '../../sites/district-tree.ts';
+import { NAMED_BY } from '../carried-tables.ts';
+import { ownersOf } from './ownership.ts';
+
+const DEVICES = NAMED_BY.deviceId ?? [];
+const PLACING = ['siteId', 'lockId', 'controllerId', 'gatewayId', 'cabinetId'];
+
+const FAULTS = {
+  noEdge: text(
+    'This site belongs to no edge yet. Hand it to one first, under Sites',
+    '该站点尚未分配给边缘节点，请先在“站点管理”中分配',
+  ),
+  choose: text(
+    'Which edge is this for? Choose it at the top of the page, or send its id in the header “edge”',
+    '请先在页面顶部选择边缘节点（调用接口时在请求头 edge 中给出节点编号）',
+  ),
+  empty: text('No edge has a site in this district', '该区域内没有任何边缘节点的站点'),
+};
+
+/** Finds the edge that a call is for. */
+export class Targets {
+  constructor(
+    private readonly core: Core,
+    private readonly stores: readonly ResourceStore[],
+  ) {}
+
+  storeAt(path: string): ResourceStore | undefined {
+    const first = path.split('/')[1];
+    return this.stores.find(
+      ({ resource }) => resource.name === (first === 'user' ? 'accounts' : first),
+    );
+  }
+
+  /** By id, the edges of those of a path's rows that an edge owns. */
+  async edgesOf(
+    path: string,
+    ids: string[],
+    db: Db = this.core.reads,
+  ): Promise<Map<string, string>> {
+    const store = this.storeAt(path);
+    const isDevice = path.startsWith('/devices/') || /_devices$/.test(store?.table ?? '');
+    const tables = isDevice ? DEVICES : store && !store.local ? [store.table] : [];
+    const owners = await ownersOf(db, tables, ids);
+    return new Map([...owners].filter(([, owner]) => owner !== this.core.nodeId));
+  }
+
+  /** The edge of the site or device that a body names. */
+  async named(body: Values): Promise<string | undefined> {
+    const field = PLACING.find((name) => typeof body[name] === 'string');
+    if (!field) return undefined;
+    const [owner] = (
+      await ownersOf(this.core.reads, NAMED_BY[field] ?? [], [String(body[field])])
+    ).values();
+    if (owner === this.core.nodeId) throw invalidField(field, FAULTS.noEdge);
+    return owner;
+  }
+
+  /** The one that was asked for, or else the only one that there is. */
+  async chosen(asked: string | undefined): Promise<string> {
+    let edges = this.core.reads.selectFrom('edges').select('id').where('deletedAt', 'is', null);
+    edges = asked ? edges.where('id', '=', asked) : edges.where('tokenHash', 'is not', null);
+    const [only, another] = await edges.limit(2).execute();
+    if (!only || another) throw invalidField('edge', FAULTS.choose);
+    return only.id;
+  }
+
+  async inDistrict(districtId: string): Promise<string[]> {
+    const rows = await this.core.reads
+      .selectFrom('sites')
+      .select('nodeId')
+      .distinct()
+      .where(districtFilter().districtId(districtId))
+      .where('deletedAt', 'is', null)
+      .where(
+        'nodeId',
+        'in',
+        this.core.reads.selectFrom('edges').select('id').where('tokenHash', 'is not', null),
+      )
+      .orderBy('nodeId')
+      .execute();
+    if (rows.length === 0) throw invalidField('districtId', FAULTS.empty);
+    return rows.map(({ nodeId }) => nodeId);
+  }
+
+  /** The edge of the living row that has this code or number. */
+  async having(
+    table: 'sites' | 'locks' | 'keys',
+    column: string,
+    value: unknown,
+  ): Promise<string | undefined> {
+    const row = await this.core.reads
+      .selectFrom(table)
+      .select('nodeId')
+      .where(equalsIgnoringCase(column, String(value)))
+      .where('deletedAt', 'is', null)
+      .executeTakeFirst();
+    return row?.nodeId === this.core.nodeId ? undefined : row?.nodeId;
+  }
+}

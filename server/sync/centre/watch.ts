@@ -1,0 +1,121 @@
+import { text } from '../../contract/text.ts';
+import { isOneOf } from '../../db/expressions.ts';
+import { newId } from '../../db/ids.ts';
+import { inParts } from '../../system/pacing.ts';
+import { Waker } from '../../system/waker.ts';
+import { keyOf } from '../digests.ts';
+import { tableOf } from '../documents.ts';
+import { noteSilence } from './contact.ts';
+import type { Copies } from './copies.ts';
+import type { Parts } from './parts.ts';
+import { isPending } from './request-stores.ts';
+import { retryUnasked } from './retries.ts';
+
+/** Three polls have been missed. */
+const SILENT_AFTER_MS = 3 * 60_000;
+const ROUND_EVERY_MS = 20_000;
+/** Nobody waits longer than this for an answer. */
+const FLEETING_MS = 2 * 60_000;
+const KEPT_MS = 400 * 86_400_000;
+
+/** Looks for silent edges, tries what was set aside, and forgets old requests. */
+export function edgeWatch(parts: Parts, copies: Copies): Waker {
+  const { core } = parts;
+  // The centre may itself have been the one that was away.
+  const firstLookAt = core.clock.elapsed() + SILENT_AFTER_MS;
+  return new Waker(core, async () => {
+    if (core.clock.elapsed() >= firstLookAt) await findSilent(parts);
+    await retryUnasked(core, copies);
+    await forgetRequests(parts);
+    return core.clock.now() + ROUND_EVERY_MS;
+  });
+}
+
+function findSilent(parts: Parts) {
+  const { core, alarms } = parts;
+  return core.writes.run(async (tx) => {
+    const silent = await tx.db
+      .selectFrom('edge_states')
+      .innerJoin('edges', 'id', 'edgeId')
+      .select(['id', 'name'])
+      .where('silent', '=', 0)
+      .where('contactAt', '<=', core.clock.now() - SILENT_AFTER_MS)
+      .execute();
+    for (const edge of silent) {
+      await noteSilence(parts, tx, edge.id, 1);
+      await alarms.raise(tx, edge, 'edge-silent');
+    }
+  });
+}
+
+function forgetRequests({ core: { writes, clock } }: Parts) {
+  return writes.run(async ({ db }) => {
+    const [lately, longAgo] = [clock.now() - FLEETING_MS, clock.now() - KEPT_MS];
+    await db
+      .updateTable('edge_requests')
+      .set({ reply: null })
+      .where('reply', 'is not', null)
+      .where('answeredAt', '<', lately)
+      .execute();
+    await db.deleteFrom('edge_requests').where('expiresAt', '<', lately).execute();
+    await db
+      .deleteFrom('edge_requests')
+      .where('createdAt', '<', longAgo)
+      .where('status', '!=', 'pending')
+      .execute();
+  });
+}
+
+/** Turns each revocation of the centre's own into one request for every edge that has what was revoked. */
+export function revocationAddresser({ core, shares, requests }: Parts): Waker {
+  const { reads, writes } = core;
+  return new Waker(core, async () => {
+    const unaddressed = await reads
+      .selectFrom('edge_requests')
+      .selectAll()
+      .where(isPending)
+      .where('edgeId', 'is', null)
+      .execute();
+    if (unaddressed.length === 0) return undefined;
+    const edges = await reads
+      .selectFrom('edges')
+      .select('id')
+      .where('boundTo', 'is not', null)
+      .execute();
+    const holders = new Map<string, string[]>();
+    const keyIn = ({ resource, targetId }: (typeof unaddressed)[number]) =>
+      keyOf({ table: tableOf(resource ?? '') ?? '', id: targetId ?? '' });
+    for (const request of unaddressed) holders.set(keyIn(request), []);
+    for (const { id } of edges)
+      for (const { key } of await shares.of(id)) holders.get(key)?.push(id);
+    for (const part of inParts(unaddressed, 20)) {
+      await writes.run(async (tx) => {
+        await tx.db
+          .deleteFrom('edge_requests')
+          .where(
+            isOneOf(
+              'id',
+              part.map(({ id }) => id),
+            ),
+          )
+          .execute();
+        for (const request of part) {
+          const { kind, resource, targetId, targetName, accountId, shareVersion } = request;
+          const same = {
+            kind,
+            resource,
+            targetId,
+            targetName,
+            accountId,
+            shareVersion,
+            revokes: true,
+            deed: text(request.deedEn, request.deed),
+          };
+          for (const edgeId of holders.get(keyIn(request)) ?? [])
+            await requests.add(tx, { ...same, id: newId(), edgeId });
+        }
+      });
+    }
+    return undefined;
+  });
+}
