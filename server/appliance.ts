@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { BlockList } from 'node:net';
 import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
 import { createAccess } from './access/index.ts';
@@ -59,6 +60,12 @@ import {
 } from './system/data-folder.ts';
 import { runJobs } from './system/jobs.ts';
 import { listen } from './system/listen.ts';
+import {
+  pairFolder,
+  refuseOtherDatabase,
+  refusePaired,
+  refuseUnsharedFolder,
+} from './system/pairing.ts';
 import { claimRole, refuseOtherRole } from './system/role.ts';
 import { systemRoutes } from './system/routes.ts';
 import { loadSigner, recordSigningKey } from './system/signing-key.ts';
@@ -88,6 +95,8 @@ export interface ApplianceOptions {
   host: string;
   port: number;
   mqttPort: number;
+  /** The reverse proxies whose word is taken for a caller's address. */
+  trustProxy?: BlockList;
   /** For SNMP traps, and for controllers that dial in. Each is off until it is given. */
   trapPort?: number;
   fsuPort?: number;
@@ -140,18 +149,23 @@ export async function startAppliance(options: ApplianceOptions): Promise<Applian
 }
 
 async function assemble(options: ApplianceOptions, onStop: OnStop) {
-  const { data, host, log, consoleFolder } = options;
-  if (options.database === undefined) onStop(claimDataFolder(data));
-  else shareDataFolder(data);
+  const { data, host, log, consoleFolder, trustProxy } = options;
+  if (options.database === undefined) {
+    onStop(claimDataFolder(data));
+    refusePaired(data);
+  } else shareDataFolder(data);
   const passwords = new Passwords(options.passwordCost);
   const administrator = new FirstAdministrator(passwords, options.adminPassword);
   if (!options.database && !existsSync(databaseFile(data))) void administrator.startHashing();
   const database = await openDatabase(databaseFile(data), options.database, options.role);
   onStop(() => database.close());
+  await refuseOtherDatabase(database, data);
   const core = await createCore(database, options.clock, log, options.role);
   await refuseOtherRole(core.reads, core.role);
   const isEdge = core.role === 'edge';
   const signer = loadSigner(signingKeyFile(data));
+  await refuseUnsharedFolder(core, signer.kid);
+  if (core.peers) pairFolder(data, core.nodeId);
 
   const vault = new Vault(vaultKeyFile(data));
   const mailer = new Mailer(core, vault);
@@ -210,7 +224,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   recordOperations(core, stores);
   const live = new LiveStream(core, sessions, stores);
   const named = (name: string) => storeNamed(stores, name);
-  const downloads = new Downloads(core.clock);
+  const downloads = new Downloads(core);
   const files = new FileSender(log);
   const rollout = {
     core,
@@ -283,7 +297,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     ...auditRoutes({ core, stores, writer, downloads }, signer, chain),
     ...rolloutRoutes(rollout),
     ...favouriteRoutes(core, named('sites')),
-    ...mapRoutes(core, new MapArchive(mapFile(data)), named('sites')),
+    ...mapRoutes(core, new MapArchive(core, mapFile(data)), named('sites')),
     ...boundaryRoutes(core, named('districts')),
     ...insights.routes(stores, files),
     ...transferRoutes({ core, stores, writer, downloads }, files),
@@ -293,7 +307,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     live.route(),
   ]);
   const web = createWebServer(
-    createApp({ routes, sessions, config: core.config, log, consoleFolder, onFailure }),
+    createApp({ routes, sessions, config: core.config, trustProxy, log, consoleFolder, onFailure }),
     { path: `/api${PREVIEW_PATH}`, accept: video.upgrade },
   );
 
@@ -342,7 +356,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     firmware.engine.start();
   }
   onStop(
-    await runJobs([
+    await runJobs(core, [
       alarms.engine.waker,
       notifications,
       work.waker,

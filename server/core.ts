@@ -6,6 +6,7 @@ import type { Database } from './db/database.ts';
 import type { Dialect } from './db/dialect.ts';
 import { ALWAYS, type Condition } from './db/expressions.ts';
 import { newId } from './db/ids.ts';
+import type { Peers } from './db/peers.ts';
 import type { Signals } from './db/signals.ts';
 import type { SlowReads } from './db/slow-reads.ts';
 import type { Db } from './db/tables.ts';
@@ -30,6 +31,8 @@ export interface Core {
   slowReads: SlowReads;
   writes: WriteQueue;
   signals: Signals;
+  /** Undefined on SQLite, where there are no other processes. */
+  peers: Peers | undefined;
   journal: Journal;
   changes: ChangeFeed;
   config: SystemConfig;
@@ -37,7 +40,7 @@ export interface Core {
 }
 
 export function createCore(
-  { dialect, reads, slowReads, writes, signals }: Database,
+  { dialect, reads, slowReads, writes, signals, peers }: Database,
   clock: Clock,
   log: Logger,
   role: Role = 'edge',
@@ -45,12 +48,13 @@ export function createCore(
   return writes.run(async (tx) => {
     const nodeId = await settingOr(tx, 'nodeId', newId());
     const journal = await Journal.open(tx, clock);
-    const config = new SystemConfig(await readConfig(tx.db));
+    const config = new SystemConfig(await readConfig(tx.db), { signals, writes, log });
     return {
       role,
       dialect,
       nodeId,
       signals,
+      peers,
       clock,
       log,
       reads,
@@ -58,7 +62,7 @@ export function createCore(
       writes,
       journal,
       config,
-      changes: new ChangeFeed(),
+      changes: new ChangeFeed(peers && signals),
       rightOfWay: new RightOfWay(),
     };
   });

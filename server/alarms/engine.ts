@@ -68,14 +68,15 @@ export class AlarmEngine {
     for (const { deviceId } of rows) this.troubled.add(deviceId);
   }
 
+  /** With other processes, any device may be: they raise alarms too. */
   isTroubled(deviceId: string): boolean {
-    return this.troubled.has(deviceId);
+    return this.core.peers !== undefined || this.troubled.has(deviceId);
   }
 
   async take(tx: Tx, all: Signal[]) {
     for (const { active, source } of all) if (active) this.troubled.add(source.deviceId);
     const signals = all.filter(
-      ({ source, occurrences }) => occurrences || this.troubled.has(source.deviceId),
+      ({ source, occurrences }) => occurrences || this.isTroubled(source.deviceId),
     );
     if (signals.length === 0) return;
     await this.work(tx, async ({ book, intake }) => {

@@ -5,6 +5,7 @@ import { bit } from '../db/column-types.ts';
 import type { Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { addBuiltIn } from '../system/built-in.ts';
+import { reloadOn } from '../system/reloading.ts';
 
 type Settings = Pick<
   Tables['alarm_types'],
@@ -28,8 +29,11 @@ export class Policy {
 
   constructor(private readonly core: Core) {
     core.journal.on('row.updated', async (tx, entries) => {
-      if (entries.some(({ body }) => body.resource === alarmTypes.name)) await this.load(tx);
+      if (!entries.some(({ body }) => body.resource === alarmTypes.name)) return;
+      await this.load(tx);
+      core.signals.tellOthers(tx, alarmTypes.name);
     });
+    reloadOn(core, alarmTypes.name, (tx) => this.load(tx));
   }
 
   async start(tx: Tx) {

@@ -7,6 +7,7 @@ import { isoTime } from '../system/iso-time.ts';
 import { readSetting, writeSetting } from '../system/settings.ts';
 
 const EVERY_MS = 86_400_000;
+const LOCK = 'chain-check';
 
 /** Walks the journal's chain once a day and on request, giving way to the doors. */
 export class ChainWatch {
@@ -16,8 +17,10 @@ export class ChainWatch {
 
   constructor(private readonly core: Core) {}
 
-  get isChecking(): boolean {
-    return this.running !== undefined;
+  /** In any process. */
+  async isChecking(): Promise<boolean> {
+    const isHere = this.running !== undefined;
+    return (await this.core.peers?.isLocked(LOCK)) || isHere;
   }
 
   start() {
@@ -28,6 +31,7 @@ export class ChainWatch {
     this.stopped = true;
     this.cancel?.();
     await this.running;
+    this.stopped = false;
   }
 
   async last(): Promise<ChainCheck | null> {
@@ -35,13 +39,20 @@ export class ChainWatch {
   }
 
   check(actor?: Actor) {
-    this.running ??= this.walk(actor)
+    this.running ??= this.walkAlone(actor)
       .catch(
         (err) => void (this.stopped || this.core.log.error({ err }, 'could not check the journal')),
       )
       .finally(() => {
         this.running = undefined;
       });
+  }
+
+  private async walkAlone(actor?: Actor) {
+    const { peers } = this.core;
+    if (!peers) return this.walk(actor);
+    const release = await peers.tryLock(LOCK);
+    if (release) await this.walk(actor).finally(release);
   }
 
   private async walk(actor?: Actor) {

@@ -27,7 +27,7 @@ export function auditRoutes(parts: Parts, signer: Signer, watch: ChainWatch): Ro
       headHash,
       kid,
       publicKey,
-      checking: watch.isChecking,
+      checking: await watch.isChecking(),
       lastCheck: await watch.last(),
     };
   };

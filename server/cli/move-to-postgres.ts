@@ -6,7 +6,9 @@ import type { Db } from '../db/tables.ts';
 import { verifyJournal } from '../journal/verify.ts';
 import { claimDataFolder, databaseFile } from '../system/data-folder.ts';
 import { Fatal } from '../system/fatal.ts';
+import { pairFolder, refusePaired } from '../system/pairing.ts';
 import { storedRole } from '../system/role.ts';
+import { readSetting } from '../system/settings.ts';
 import { DEFAULT_DATA, databaseOption, dataOption } from './options.ts';
 import { print } from './run.ts';
 
@@ -32,13 +34,16 @@ export async function moveToPostgres(data: string, url: string) {
   if (!existsSync(file)) throw new Fatal(`there is no database at ${file}`);
   const release = claimDataFolder(data, 'stop the centre before moving it');
   try {
+    refusePaired(data);
     return await inspectFile(file, async (db, connection) => {
       if ((await storedRole(db)) !== 'central')
         throw new Fatal(`${data} is not a centre’s data folder; only a centre runs on PostgreSQL`);
       if ((await appliedMigrations(db)).length < Object.keys(MIGRATIONS).length)
         throw new Fatal(`${file} is of an older release; start and stop the centre once first`);
       const { copyToPostgres } = await import('../db/postgres/copy.ts');
-      return copyToPostgres(connection, url, checkChain);
+      const counts = await copyToPostgres(connection, url, checkChain);
+      pairFolder(data, String(await readSetting(db, 'nodeId')));
+      return counts;
     });
   } finally {
     release();

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '../contract/resources/person.ts';
+import { parseProxies } from '../http/client-address.ts';
 import { tidyPin } from '../sync/edge/client.ts';
 import { Fatal } from '../system/fatal.ts';
 
@@ -85,6 +86,16 @@ export const fsuPortOption = () =>
   option('--fsu-port <port>', 'the port that controllers dial in to; off unless given').argParser(
     parsePort,
   );
+
+export const trustProxyOption = () =>
+  option(
+    '--trust-proxy <addresses>',
+    'the reverse proxies whose X-Forwarded-For is believed: addresses or networks, between commas',
+  ).argParser((value) => {
+    const proxies = parseProxies(value);
+    if (!proxies) throw new InvalidArgumentError('Give them as in 10.0.0.5,10.0.1.0/24.');
+    return proxies;
+  });
 
 export const ffmpegOption = () =>
   option('--ffmpeg <program>', 'the ffmpeg program, which video needs')

@@ -9,6 +9,7 @@ import { recoverAccount } from '../identity/accounts/recovery.ts';
 import { recordOperations } from '../operations/recorder.ts';
 import { databaseFile } from '../system/data-folder.ts';
 import { Fatal } from '../system/fatal.ts';
+import { refusePaired } from '../system/pairing.ts';
 import { storedRole } from '../system/role.ts';
 import { DEFAULT_DATA, databaseOption, dataOption, userOption } from './options.ts';
 import { print } from './run.ts';
@@ -30,6 +31,7 @@ export function resetPasswordCommand(): Command {
     .addOption(userOption())
     .action(async (named: string | undefined, { data, database: url, user }: Options) => {
       const file = databaseFile(data);
+      if (url === undefined) refusePaired(data);
       // It refuses a database that is not ours, in which opening would make our tables.
       if (url !== undefined) await inspectDatabase(file, storedRole, url);
       else if (!existsSync(file)) throw new Fatal(`there is no database at ${file}`);

@@ -16,6 +16,7 @@ export type RunOptions = Pick<
   | 'trapPort'
   | 'fsuPort'
   | 'ffmpeg'
+  | 'trustProxy'
   | 'prepare'
 > & { logLevel: string; clock?: Clock };
 

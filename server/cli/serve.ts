@@ -15,6 +15,7 @@ import {
   portOption,
   roleOption,
   trapPortOption,
+  trustProxyOption,
 } from './options.ts';
 import { addressLines, print, type RunOptions, runAppliance } from './run.ts';
 
@@ -43,6 +44,7 @@ export function serveCommand(): Command {
     .addOption(mqttPortOption())
     .addOption(trapPortOption())
     .addOption(fsuPortOption())
+    .addOption(trustProxyOption())
     .addOption(ffmpegOption())
     .addOption(logLevelOption('info'))
     .addHelpText(

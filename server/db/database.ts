@@ -12,6 +12,7 @@ import {
 } from './connection.ts';
 import type { Dialect } from './dialect.ts';
 import { MIGRATIONS, migrate, newerRelease } from './migrations/index.ts';
+import type { Peers } from './peers.ts';
 import { Signals } from './signals.ts';
 import { type SlowReads, ThreadedReads } from './slow-reads.ts';
 import type { Db } from './tables.ts';
@@ -24,6 +25,7 @@ export interface Database {
   slowReads: SlowReads;
   writes: WriteQueue;
   signals: Signals;
+  peers?: Peers;
   close(): Promise<void>;
 }
 

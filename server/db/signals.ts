@@ -1,3 +1,4 @@
+import type { Peers } from './peers.ts';
 import type { Tx } from './write-queue.ts';
 
 type Listener = (detail: string) => void;
@@ -6,9 +7,17 @@ type Listener = (detail: string) => void;
 export class Signals {
   private readonly listeners = new Map<string, Set<Listener>>();
 
+  constructor(private readonly peers?: Pick<Peers, 'publish'>) {}
+
   /** `detail` is short, such as an id. An empty one means that anything of the topic may have changed. */
   send(tx: Tx, topic: string, detail = '') {
     tx.afterCommit(() => this.deliver(topic, detail));
+    this.tellOthers(tx, topic, detail);
+  }
+
+  /** For a change that this process has already followed. */
+  tellOthers(tx: Tx, topic: string, detail = '') {
+    this.peers?.publish(tx, topic, detail);
   }
 
   /** Returns what ends the listening. */
@@ -18,7 +27,13 @@ export class Signals {
     return () => void listeners.delete(listener);
   }
 
-  private deliver(topic: string, detail: string) {
+  /** To this process's own listeners. */
+  deliver(topic: string, detail: string) {
     for (const listener of [...(this.listeners.get(topic) ?? [])]) listener(detail);
+  }
+
+  /** After a time in which signals could not be heard. */
+  deliverAll() {
+    for (const topic of [...this.listeners.keys()]) this.deliver(topic, '');
   }
 }

@@ -6,11 +6,13 @@ const MAX_BATCH = 500;
 const MAX_ROUNDS = 8;
 
 /**
- * An open transaction. Await only its own queries: it then runs without a break, and nothing else
- * in the process can see it half done.
+ * An open transaction. Await only its own queries: no other write can then come between them, and
+ * on SQLite nothing else in the process runs at all.
  */
 export interface Tx {
   db: Db;
+  /** For a last statement, once the work is done. */
+  beforeCommit(action: () => Promise<unknown>): void;
   afterCommit(action: () => void): void;
   afterRollback(action: () => void): void;
 }
@@ -29,6 +31,10 @@ export class WriteQueue {
     private readonly emptyLog: () => boolean,
     private readonly setSyncing: (isOn: boolean) => void,
   ) {}
+
+  get isClosed() {
+    return this.closed;
+  }
 
   /** Runs `work` in a transaction of its own, and resolves once that is on disk. */
   run<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -119,15 +125,19 @@ export class WriteQueue {
   }
 
   private async transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const last: (() => Promise<unknown>)[] = [];
     const committed: (() => void)[] = [];
     const rolledBack: (() => void)[] = [];
+    const beforeCommit = (action: () => Promise<unknown>) => last.push(action);
     const afterCommit = (action: () => void) => committed.push(action);
     const afterRollback = (action: () => void) => rolledBack.push(action);
     let result: Result;
     try {
-      result = await this.db
-        .transaction()
-        .execute((db) => work({ db, afterCommit, afterRollback }));
+      result = await this.db.transaction().execute(async (db) => {
+        const outcome = await work({ db, beforeCommit, afterCommit, afterRollback });
+        for (const action of last) await action();
+        return outcome;
+      });
     } catch (error) {
       for (const action of rolledBack) action();
       throw error;

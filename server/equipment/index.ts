@@ -7,6 +7,7 @@ import type { Core } from '../core.ts';
 import type { LockLinks } from '../devices/lock-links.ts';
 import type { Route } from '../http/route.ts';
 import { Lanes } from '../system/lanes.ts';
+import { reloadOn } from '../system/reloading.ts';
 import type { Vault } from '../system/vault.ts';
 import { Connector, type Listeners } from './connecting/connector.ts';
 import { CredentialBox } from './connecting/credentials.ts';
@@ -37,6 +38,7 @@ export type Equipment = ReturnType<typeof createEquipment>;
 /** Everything that is polled: controllers, power, batteries, air conditioners, relay boards, sensors, meters. */
 export function createEquipment(core: Core, vault: Vault, { rejections, adapted }: LockLinks) {
   const catalogue = new Catalogue();
+  reloadOn(core, 'profiles', ({ db }) => catalogue.readUploaded(db));
   const connector = new Connector(core, rejections);
   const credentials = new CredentialBox(vault);
   const recorder = new Recorder(core);

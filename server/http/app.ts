@@ -1,3 +1,4 @@
+import type { BlockList } from 'node:net';
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import type { Logger } from 'pino';
@@ -10,6 +11,7 @@ import type { SystemConfig } from '../system/config.ts';
 import { hashSecret } from '../system/secrets.ts';
 import { ApiError } from './api-error.ts';
 import { readBody } from './body.ts';
+import { clientAddress } from './client-address.ts';
 import { consoleFiles } from './console-files.ts';
 import type { Route } from './route.ts';
 import { validate } from './validate.ts';
@@ -28,6 +30,7 @@ interface Parts {
   routes: Route[];
   sessions: Sessions;
   config: SystemConfig;
+  trustProxy: BlockList | undefined;
   log: Logger;
   consoleFolder: string;
   onFailure: OnFailure;
@@ -39,8 +42,6 @@ const TOKEN_STOPPED = text(
 );
 
 const languageFor = (context: Context) => languageOf(context.req.header('language'));
-const addressOf = (context: Context<Env>) =>
-  (context.env.incoming.socket.remoteAddress ?? '').replace(/^::ffff:(?=\d+\.)/, '');
 const parametersOf = ({ path }: Route) => path.split(':').length - 1;
 
 /** Mounts the route table under /api, with the console everywhere else. */
@@ -84,12 +85,12 @@ async function call(parts: Parts, context: Context<Env>, route: Route) {
   }
 }
 
-async function identify({ sessions }: Parts, context: Context<Env>): Promise<Caller> {
+async function identify({ sessions, trustProxy }: Parts, context: Context<Env>): Promise<Caller> {
   const token = context.req.header('x-token') || context.req.header('token');
   if (!token) throw new ApiError('no-token');
   const caller = await sessions.authenticate({
     tokenHash: hashSecret(token),
-    address: addressOf(context),
+    address: clientAddress(context.env.incoming, trustProxy),
     language: languageFor(context),
   });
   if (caller) return caller;
@@ -110,7 +111,8 @@ export function authorize(caller: Caller, { access, method }: Route): Caller {
   return caller;
 }
 
-async function readRequest({ config }: Parts, context: Context<Env>, route: Route) {
+async function readRequest({ config, trustProxy }: Parts, context: Context<Env>, route: Route) {
+  const address = clientAddress(context.env.incoming, trustProxy);
   const options = {
     partial: route.method === 'PATCH' || route.partial,
     country: config.current.country,
@@ -118,7 +120,7 @@ async function readRequest({ config }: Parts, context: Context<Env>, route: Rout
   const body = route.body
     ? validate(
         route.body,
-        await readBody(context.env.incoming, route.body, route.limit?.(addressOf(context))),
+        await readBody(context.env.incoming, route.body, route.limit?.(address)),
         options,
       )
     : {};
@@ -129,7 +131,7 @@ async function readRequest({ config }: Parts, context: Context<Env>, route: Rout
     edge: edge || context.req.header(EDGE_FILTER) || undefined,
     // `validate` has just held the values to the route's own fields.
     body: body as Record<string, never>,
-    address: addressOf(context),
+    address,
     language: languageFor(context),
     origin: context.req.header('origin') ?? new URL(context.req.url).origin,
     incoming: context.env.incoming,

@@ -7,7 +7,7 @@ import type { Caller, Sessions } from '../identity/sessions.ts';
 import { idsInScope } from '../resources/reading.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { ApiError } from './api-error.ts';
-import { type ChangeSet, RIGHTS } from './change-feed.ts';
+import { type ChangeSet, EVERYTHING, RIGHTS } from './change-feed.ts';
 import { type Route, route } from './route.ts';
 
 const MAX_STREAMS = 500;
@@ -117,11 +117,12 @@ export class LiveStream {
   private async send(subscriber: Subscriber, changes: ChangeSet) {
     const caller = await this.sessions.refresh(subscriber.caller);
     if (!caller || caller.owes) return this.end(subscriber);
-    const affected = changes.get(RIGHTS);
+    const changesOf = (name: string) => (changes.has(EVERYTHING) ? null : changes.get(name));
+    const affected = changesOf(RIGHTS);
     if (affected === null || affected?.has(caller.accountId))
       this.write(subscriber, 'event: session\ndata: {}\n\n');
     for (const store of this.stores) {
-      const changed = changes.get(store.resource.name);
+      const changed = changesOf(store.resource.name);
       if (changed === undefined || !holdsAny(caller.marks, store.resource.marks.view)) continue;
       const ids = changed && (await idsInScope(this.core.reads, store, caller.scope, [...changed]));
       if (ids?.length === 0) continue;

@@ -41,9 +41,11 @@ export class FirstAdministrator {
       roleId: ADMINISTRATOR_ROLE,
     });
     const issued = newPerson(await this.startHashing(), !this.chosen);
-    await writes.run((tx) =>
-      writer.createIn(tx, storeNamed(stores, accounts.name), APPLIANCE, values, issued),
-    );
-    return this.chosen ? undefined : this.password;
+    return writes.run(async (tx) => {
+      // Another process may have been first.
+      if (await anyAccountExists(tx.db)) return undefined;
+      await writer.createIn(tx, storeNamed(stores, accounts.name), APPLIANCE, values, issued);
+      return this.chosen ? undefined : this.password;
+    });
   }
 }

@@ -24,7 +24,7 @@ import { Verification } from './sign-in/verification.ts';
 /** Who people are, and what they may do. */
 export function createIdentity(core: Core, passwords: Passwords, verificationText?: () => string) {
   const sessions = new Sessions(core);
-  const verification = new Verification(core.clock, verificationText);
+  const verification = new Verification(core, verificationText);
   const stores = {
     accounts: accountStore(core, passwords),
     formerAccounts: formerAccountStore(),

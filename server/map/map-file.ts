@@ -5,8 +5,12 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { MAX_MAP_FILE_GB, type MapFile } from '../contract/map.ts';
 import { text } from '../contract/text.ts';
+import type { Core } from '../core.ts';
+import { newId } from '../db/ids.ts';
 import { ApiError, invalidField } from '../http/api-error.ts';
+import { removeLeftovers } from '../system/leftovers.ts';
 
+const PARTIAL = '.pmtiles.part';
 const HEADER_BYTES = 127;
 /** By the header's tile type: 1 is MVT, and 2 to 5 are PNG, JPEG, WebP and AVIF. */
 const KINDS = [undefined, 'vector', 'raster', 'raster', 'raster', 'raster'] as const;
@@ -55,7 +59,10 @@ function readHeader(header: Buffer, bytes: number): Pick<MapFile, 'kind' | 'maxZ
 export class MapArchive {
   private uploading = false;
 
-  constructor(private readonly path: string) {}
+  constructor(
+    private readonly core: Core,
+    private readonly path: string,
+  ) {}
 
   async describe(): Promise<MapFile | null> {
     const file = await open(this.path).catch(() => undefined);
@@ -79,8 +86,9 @@ export class MapArchive {
     if (bytes > MAX_MAP_FILE_GB * 2 ** 30) throw new ApiError('too-large', { message: TOO_LARGE });
     if (this.uploading) throw new ApiError('busy');
     this.uploading = true;
-    const partial = `${this.path}.part`;
+    const partial = `${this.path}.${newId()}${PARTIAL}`;
     try {
+      await removeLeftovers(this.core, dirname(this.path), PARTIAL);
       const { bavail, bsize } = await statfs(dirname(this.path));
       if (bavail * bsize - bytes < RESERVED_BYTES)
         throw new ApiError('too-large', { message: NO_ROOM });

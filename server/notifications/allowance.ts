@@ -11,7 +11,9 @@ const STORED = 100;
  * spread out, so that a critical alarm in a storm waits seconds for its turn, and not a minute.
  */
 export class Allowance {
-  private times: number[] | undefined;
+  private times: number[] = [];
+  /** The channel's `recent` as it was last read or written. Another process may add to it. */
+  private stored: string | null = null;
 
   /** How many may go now with no pause between them. */
   burst(channel: Channel, now: number): number {
@@ -33,11 +35,15 @@ export class Allowance {
   /** Returns what to store as the channel's `recent`. */
   spend(channel: Channel, now: number): string {
     this.times = [...this.recent(channel, now), now];
-    return JSON.stringify(this.times.slice(-STORED));
+    this.stored = JSON.stringify(this.times.slice(-STORED));
+    return this.stored;
   }
 
   private recent(channel: Channel, now: number): number[] {
-    const times: number[] = this.times ?? JSON.parse(channel.recent ?? '[]');
+    const read: number[] = channel.recent === this.stored ? [] : JSON.parse(channel.recent ?? '[]');
+    this.stored = channel.recent;
+    const last = this.times.at(-1) ?? -Infinity;
+    const times = [...this.times, ...read.filter((time) => time > last)];
     // A clock that is put back leaves times in the future.
     this.times = times.map((time) => Math.min(time, now)).filter((time) => time > now - MINUTE_MS);
     return this.times;

@@ -30,7 +30,7 @@ async function prune({ writes, reads, clock }: Core) {
 export function createNotifications(core: Core, vault: Vault, mailer: Mailer) {
   const sender = new Sender(core, vault, mailer);
   const insert = bulkWriter('deliveries');
-  const pruner = new Waker(core, () => prune(core));
+  const pruner = new Waker(core, () => prune(core)).share('deliveries');
   const couriers = new Map<string, Courier>();
   const wakers = () => [pruner, ...[...couriers.values()].map(({ waker }) => waker)];
   let isStarted = false;
@@ -43,8 +43,27 @@ export function createNotifications(core: Core, vault: Vault, mailer: Mailer) {
     if (isStarted) courier.waker.start();
     return courier;
   };
-  const wake = (tx: Tx, channelId: string, time = 0) =>
+  const wake = (tx: Tx, channelId: string, time = 0) => {
     tx.afterCommit(() => courierOf(channelId).waker.by(time));
+    core.signals.tellOthers(tx, 'deliveries', channelId);
+  };
+  const channelsOwing = async () => {
+    const owing = await core.reads
+      .selectFrom('deliveries')
+      .select('channelId')
+      .distinct()
+      .where('dueAt', 'is not', null)
+      .execute();
+    return owing.map(({ channelId }) => channelId);
+  };
+  core.signals.on('deliveries', async (channelId) => {
+    if (!isStarted) return;
+    try {
+      for (const id of channelId ? [channelId] : await channelsOwing()) courierOf(id).waker.by(0);
+    } catch (err) {
+      core.log.error({ err }, 'could not look for notifications that are due');
+    }
+  });
 
   core.journal.on('alarm.notice', async (tx, entries) => {
     const rows = await deliveriesFor(core, tx.db, entries);
@@ -61,25 +80,21 @@ export function createNotifications(core: Core, vault: Vault, mailer: Mailer) {
   const [channels, log] = [channelStore(vault, wake), deliveryStore()];
   return {
     stores: [channels, ruleStore(core), log],
-    routes: notificationRoutes(core, { channels, log }, courierOf),
+    routes: notificationRoutes(core, { channels, log }, courierOf, wake),
     wakers,
     async start() {
-      const owing = await core.reads
-        .selectFrom('deliveries')
-        .select('channelId')
-        .distinct()
-        .where('dueAt', 'is not', null)
-        .execute();
-      for (const { channelId } of owing) courierOf(channelId);
+      // First, so that nothing which is queued during the reading is missed.
       isStarted = true;
       for (const waker of wakers()) waker.start();
+      for (const channelId of await channelsOwing()) courierOf(channelId);
     },
     /** Resolves once all that is due has been sent, or has failed. */
     settled: () => Promise.all(wakers().map((waker) => waker.settled())),
-    stop() {
+    async stop() {
       isStarted = false;
       sender.stop();
-      return Promise.all(wakers().map((waker) => waker.stop()));
+      await Promise.all(wakers().map((waker) => waker.stop()));
+      sender.resume();
     },
   };
 }

@@ -9,6 +9,7 @@ import { deliveries } from '../contract/resources/notifications.ts';
 import { text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
 import { isOneOf } from '../db/expressions.ts';
+import type { Tx } from '../db/write-queue.ts';
 import { ApiError, invalidField } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
 import { bulkRoute } from '../resources/bulk-routes.ts';
@@ -25,6 +26,7 @@ export function notificationRoutes(
   core: Core,
   stores: { channels: ResourceStore; log: ResourceStore },
   courierOf: (channelId: string) => Courier,
+  wake: (tx: Tx, channelId: string) => void,
 ): Route[] {
   const { reads, writes, journal, config } = core;
   return [
@@ -78,9 +80,9 @@ export function notificationRoutes(
           const body = { rows: failed.length };
           await journal.append(tx, [{ type: 'deliveries.retried', body, actor: caller.actor }]);
           core.changes.changed(tx, deliveries.name, ids);
+          for (const channelId of new Set(failed.map((row) => row.channelId))) wake(tx, channelId);
           return failed;
         });
-        for (const { channelId } of queued) courierOf(channelId).waker.by(0);
         return { updated: queued.length };
       },
     }),

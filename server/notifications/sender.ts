@@ -33,20 +33,22 @@ const MAIL_CAUSES: Record<string, Cause> = {
   ETLS: 'tls',
 };
 
+function newStop() {
+  const stop = new AbortController();
+  // Every channel may be sending at once.
+  setMaxListeners(0, stop.signal);
+  return stop;
+}
+
 /** Hands one message to the service of its channel. */
 export class Sender {
-  private readonly stopping = new AbortController();
-  private readonly attempt: Attempt;
+  private stopping = newStop();
 
   constructor(
     private readonly core: Core,
     private readonly vault: Vault,
     private readonly mailer: Mailer,
-  ) {
-    // Every channel may be sending at once.
-    setMaxListeners(0, this.stopping.signal);
-    this.attempt = { clock: core.clock, signal: this.stopping.signal };
-  }
+  ) {}
 
   get isStopped() {
     return this.stopping.signal.aborted;
@@ -54,6 +56,11 @@ export class Sender {
 
   stop() {
     this.stopping.abort();
+  }
+
+  /** Once all that the stop cut off has ended. */
+  resume() {
+    this.stopping = newStop();
   }
 
   /** Resolves with why it was not taken, if it was not, in words that hold no secret or recipient. */
@@ -70,7 +77,7 @@ export class Sender {
   }
 
   private async hand(channel: Channel, secrets: Secrets, message: Message, to: string) {
-    const { attempt } = this;
+    const attempt: Attempt = { clock: this.core.clock, signal: this.stopping.signal };
     const { url = '', secret = '', community = '', password } = secrets;
     const { id, title, body, site, traps = [] } = message;
     const host = channel.host ?? '';

@@ -53,7 +53,7 @@ export function fleetRoutes({ core, locks, links, downloads }: Parts): Route[] {
           caller,
           rows.map(({ id }) => id),
         );
-        const download = downloads.offer(caller.accountId, {
+        const download = await downloads.offer(caller.accountId, {
           name: locks.resource.noun,
           headings: [text('Device number', '设备编号'), text('Secret', '密钥')],
           rows: issued.map(({ deviceNo, secret }) => [deviceNo, secret]),

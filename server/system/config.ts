@@ -1,8 +1,10 @@
 import { initialOf } from '../contract/fields.ts';
 import { type Config, configFields } from '../contract/settings.ts';
 import { type Text, text } from '../contract/text.ts';
+import type { Core } from '../core.ts';
 import type { Db } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
+import { reloadOn } from './reloading.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
 /** `logo` and `miniProgram` are digests of pictures, which are among the images. */
@@ -25,7 +27,14 @@ export class SystemConfig {
   /** Kept, since asking for it takes as long as importing a row. */
   private machineZone: string | undefined;
 
-  constructor(private stored: StoredConfig) {}
+  constructor(
+    private stored: StoredConfig,
+    private readonly core: Pick<Core, 'signals' | 'writes' | 'log'>,
+  ) {
+    reloadOn(core, 'config', async ({ db }) => {
+      this.stored = await readConfig(db);
+    });
+  }
 
   get current(): Readonly<StoredConfig> {
     return this.stored;
@@ -43,6 +52,7 @@ export class SystemConfig {
 
   async save(tx: Tx, config: StoredConfig) {
     await writeSetting(tx, 'config', JSON.stringify(config));
+    this.core.signals.tellOthers(tx, 'config');
     tx.afterCommit(() => {
       this.stored = config;
     });

@@ -21,6 +21,7 @@ export const signingKeyFile = (folder: string) => join(resolve(folder), 'signing
 export const mapFile = (folder: string) => join(resolve(folder), 'map.pmtiles');
 export const mediaFolder = (folder: string) => join(resolve(folder), 'media');
 export const packagesFolder = (folder: string) => join(resolve(folder), 'packages');
+export const pairingFile = (folder: string) => join(resolve(folder), 'postgresql.id');
 export const vaultKeyFile = (folder: string) => join(resolve(folder), 'secrets.key');
 
 /** Creates the folder if need be and makes this process its only user. Returns the release. */

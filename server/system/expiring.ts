@@ -1,7 +1,7 @@
 import type { Clock } from '../../drivers/clock.ts';
 import { boundedMap } from './bounded-map.ts';
 
-const MAX_ENTRIES = 10_000;
+export const MAX_ENTRIES = 10_000;
 
 /** Short-lived values in memory. When it is full, the oldest go early. */
 export class Expiring<Value> {

@@ -1,21 +1,17 @@
 import { createPrivateKey, generateKeyPairSync } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createSigner, type Signer } from '../../drivers/lock/signing.ts';
 import type { Core } from '../core.ts';
 import { errorMessage, Fatal } from './fatal.ts';
+import { createKeyFile } from './key-file.ts';
 import { readSetting, writeSetting } from './settings.ts';
 
 /** The key that signs what locks are told. It is a file so that the database alone opens no door. */
 export function loadSigner(file: string): Signer {
   try {
-    if (!existsSync(file)) {
-      const pem = generateKeyPairSync('ed25519').privateKey.export({
-        type: 'pkcs8',
-        format: 'pem',
-      });
-      writeFileSync(`${file}.new`, pem, { mode: 0o600, flush: true });
-      renameSync(`${file}.new`, file);
-    }
+    createKeyFile(file, () =>
+      generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }),
+    );
     return createSigner(createPrivateKey(readFileSync(file)));
   } catch (error) {
     throw new Fatal(`cannot use the signing key ${file}: ${errorMessage(error)}`);

@@ -2,7 +2,7 @@ import type { Clock } from '../../drivers/clock.ts';
 import { throttled } from '../http/api-error.ts';
 import { boundedMap } from './bounded-map.ts';
 
-const MAX_KEYS = 20_000;
+export const MAX_KEYS = 20_000;
 
 /** When things happened, by key, over a sliding window. It is in memory, and bounded. */
 export class Tally {

@@ -1,8 +1,7 @@
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { randomBits } from './random.ts';
-
-const CIPHER = 'aes-256-gcm';
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { createKeyFile } from './key-file.ts';
+import { openWith, sealWith } from './sealing.ts';
 
 /**
  * Encrypts the secrets that must be read back, such as the mail password. Its key is a file, made
@@ -14,27 +13,14 @@ export class Vault {
   constructor(private readonly file: string) {}
 
   seal(secret: string): string {
-    if (!this.key && !existsSync(this.file)) {
-      writeFileSync(`${this.file}.new`, randomBytes(32).toString('hex'), {
-        mode: 0o600,
-        flush: true,
-      });
-      renameSync(`${this.file}.new`, this.file);
-    }
-    const nonce = Buffer.from(randomBits().subarray(0, 12));
-    const cipher = createCipheriv(CIPHER, this.load(), nonce);
-    const sealed = Buffer.concat([cipher.update(secret, 'utf8'), cipher.final()]);
-    return [nonce, sealed, cipher.getAuthTag()].map((part) => part.toString('base64url')).join('.');
+    if (!this.key) createKeyFile(this.file, () => randomBytes(32).toString('hex'));
+    return sealWith(this.load(), secret);
   }
 
   /** Undefined when the key file is missing or is another one. */
   open(text: string): string | undefined {
-    const [nonce, sealed, tag] = text.split('.').map((part) => Buffer.from(part, 'base64url'));
-    if (!nonce || !sealed || !tag) return undefined;
     try {
-      const decipher = createDecipheriv(CIPHER, this.load(), nonce, { authTagLength: 16 });
-      decipher.setAuthTag(tag);
-      return Buffer.concat([decipher.update(sealed), decipher.final()]).toString('utf8');
+      return openWith(this.load(), text);
     } catch {
       return undefined;
     }

@@ -1,5 +1,6 @@
-import type { Logger } from 'pino';
-import type { Cancel, Clock } from '../../drivers/clock.ts';
+import type { Cancel } from '../../drivers/clock.ts';
+import type { Core } from '../core.ts';
+import { PEERS_CHANGED } from '../db/peers.ts';
 
 /** Stored deadlines are wall times, and the wall clock can jump, so it is looked at this often. */
 const LONGEST_SLEEP_MS = 60_000;
@@ -11,10 +12,11 @@ export class Waker {
   private cancel: Cancel | undefined;
   private running: Promise<void> | undefined;
   private isAwake = false;
+  private topic: string | undefined;
 
   /** `job` does what is due, and returns when it is next needed. One that throws is tried again. */
   constructor(
-    private readonly core: { clock: Clock; log: Logger },
+    private readonly core: Pick<Core, 'clock' | 'log' | 'signals' | 'peers'>,
     private readonly job: () => Promise<number | null | undefined>,
   ) {}
 
@@ -25,8 +27,20 @@ export class Waker {
     this.arm();
   }
 
+  /** Lets `by` in any process reach the one that runs the job. Each gives it the same name. */
+  share(name: string): this {
+    const { signals, peers } = this.core;
+    if (!peers) return this;
+    this.topic = `wake ${name}`;
+    for (const topic of [this.topic, PEERS_CHANGED])
+      signals.on(topic, (time) => this.isAwake && this.by(time ? Number(time) : -Infinity));
+    return this;
+  }
+
   /** Has the job run no later than this. Call it once the deadline is committed. */
   by(time: number) {
+    if (this.topic && !this.isAwake && time < Infinity)
+      this.core.peers?.announce(this.topic, String(time));
     if (time >= this.dueAt) return;
     this.dueAt = time;
     this.arm();

@@ -1,9 +1,9 @@
-import type { Clock } from '../../drivers/clock.ts';
 import { type Text, text } from '../contract/text.ts';
 import { DOWNLOAD_LIFE_MINUTES } from '../contract/transfer.ts';
+import type { Core } from '../core.ts';
 import { ApiError } from '../http/api-error.ts';
-import { Expiring } from '../system/expiring.ts';
 import { newSecret } from '../system/secrets.ts';
+import { Tickets } from '../system/tickets.ts';
 
 const MAX_WAITING = 50;
 
@@ -18,23 +18,23 @@ export interface SecretTable {
   rows: string[][];
 }
 
-/** Secrets that were issued together. They are only in memory, and only their issuer can take them, once. */
+/** Secrets that were issued together. Only their issuer can take them, once. */
 export class Downloads {
-  private readonly waiting: Expiring<SecretTable>;
+  private readonly waiting: Tickets<SecretTable>;
 
-  constructor(clock: Clock) {
-    this.waiting = new Expiring(clock, DOWNLOAD_LIFE_MINUTES * 60_000, MAX_WAITING);
+  constructor(core: Core) {
+    this.waiting = new Tickets(core, 'downloads', DOWNLOAD_LIFE_MINUTES * 60_000, MAX_WAITING);
   }
 
   /** Returns the path under /api. */
-  offer(accountId: string, table: SecretTable): string {
+  async offer(accountId: string, table: SecretTable): Promise<string> {
     const id = newSecret();
-    this.waiting.set(`${accountId} ${id}`, table);
+    await this.waiting.set(`${accountId} ${id}`, table);
     return `/downloads/${id}`;
   }
 
-  take(accountId: string, id: string): SecretTable {
-    const table = this.waiting.take(`${accountId} ${id}`);
+  async take(accountId: string, id: string): Promise<SecretTable> {
+    const table = await this.waiting.take(`${accountId} ${id}`);
     if (!table) throw new ApiError('link-expired', { message: GONE });
     return table;
   }

@@ -86,7 +86,7 @@ export function downloadRoute({ downloads }: Parts, files: FileSender): Route {
         [language === 'zh-CN' ? '密钥' : 'secrets', 'secrets'],
         async () => {
           const { tableFile } = await exporting();
-          const { name, headings, rows } = downloads.take(accountId, request.id);
+          const { name, headings, rows } = await downloads.take(accountId, request.id);
           const columns = headings.map(() => ({ width: 38, format: 'text' as const }));
           return tableFile(
             format,

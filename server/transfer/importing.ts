@@ -43,7 +43,7 @@ export class Importing {
     const published = await this.staged((staged) => staged.publish(this.options.digest));
     if (published.isRefused) throw refusalOf(published);
     const created = stepsOf(published, 'created');
-    const download = this.options.issueSecrets ? this.offerSecrets(created) : undefined;
+    const download = this.options.issueSecrets ? await this.offerSecrets(created) : undefined;
     return { created: created.length, updated: stepsOf(published, 'updated').length, download };
   }
 
@@ -63,7 +63,7 @@ export class Importing {
   }
 
   /** Those that were made here, and not those that the file brought. */
-  private offerSecrets(created: Step[]): string | undefined {
+  private async offerSecrets(created: Step[]): Promise<string | undefined> {
     const { resource, rules } = this.store;
     const [name, field] =
       inputFields(resource.fields).find(([, { secret }]) => secret === true) ?? [];

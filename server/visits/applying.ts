@@ -18,6 +18,7 @@ import { APPLIANCE } from '../identity/rights.ts';
 import { DAY_MS, newToken } from '../identity/sessions.ts';
 import { isoTime } from '../system/iso-time.ts';
 import { hashSecret } from '../system/secrets.ts';
+import { SharedTally } from '../system/shared-tally.ts';
 import { senderOf, Tally } from '../system/tally.ts';
 import { attachmentOf, MAX_ATTACHMENT_BYTES, NOT_ATTACHABLE } from './attachments.ts';
 import type { Parts } from './index.ts';
@@ -89,7 +90,8 @@ async function checkRoom(db: Db) {
 /** What a visitor does, with no account. */
 export function applyingRoutes({ core, writer, store, passwords, verification }: Parts): Route[] {
   const { reads, writes, clock, config } = core;
-  const [applied, received] = [new Tally(clock, 3_600_000), new Tally(clock, 3_600_000)];
+  const applied = new SharedTally(core, 'applications', 3_600_000);
+  const received = new Tally(clock, 3_600_000);
 
   const follow = async (db: Db, token: string) => {
     const found = await db
@@ -173,8 +175,8 @@ export function applyingRoutes({ core, writer, store, passwords, verification }:
           body[field] ? [attachmentOf(field, body[field])] : [],
         );
         // The centre has checked a code of its own.
-        if (!requestId) verification.check(body);
-        applied.addOrRefuse(senderOf(address), PER_SENDER_AND_HOUR);
+        if (!requestId) await verification.check(body);
+        await applied.addOrRefuse(senderOf(address), PER_SENDER_AND_HOUR);
         const token = newToken();
         const today = new Date(clock.now()).toLocaleDateString('sv-SE', {
           timeZone: config.timeZone,

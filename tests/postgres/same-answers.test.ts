@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import pino from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { startAppliance } from '../../server/appliance.ts';
@@ -5,7 +6,7 @@ import { moveToPostgres } from '../../server/cli/move-to-postgres.ts';
 import { queryFields } from '../../server/contract/resource.ts';
 import { apiAt } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
-import { runSql } from '../support/folders.ts';
+import { runSql, temporaryFolder } from '../support/folders.ts';
 import { newPostgresDatabase } from '../support/postgres.ts';
 import { OF_SYNC, routeSamples } from '../support/route-samples.ts';
 
@@ -35,15 +36,17 @@ async function startTwins() {
 
   runSql(folder, "update settings set value = 'central' where key = 'role'");
   const database = await newPostgresDatabase();
-  await moveToPostgres(folder, database);
-  const start = async (database?) => {
-    const options = { role: 'central', data: folder, host: '127.0.0.1', port: 0, mqttPort: 0 };
+  const moved = temporaryFolder();
+  cpSync(folder, moved, { recursive: true });
+  await moveToPostgres(moved, database);
+  const start = async (data, database?) => {
+    const options = { role: 'central', data, host: '127.0.0.1', port: 0, mqttPort: 0 };
     const log = pino({ level: 'silent' });
     const centre = await startAppliance({ ...options, database, clock, log, consoleFolder: '' });
     onTestFinished(centre.stop);
     return centre;
   };
-  const centres = [await start(), await start(database)];
+  const centres = [await start(folder), await start(moved, database)];
 
   /** Asks both, and returns the answer that they must agree on. */
   const ask = async (what, request = (user) => user.send('GET', what), { token } = admin) => {

@@ -4,7 +4,8 @@ export class ManualClock {
   private passed = 0;
   private timers = new Set();
 
-  now = () => this.wall + this.passed;
+  /** Whole milliseconds, as the system clock gives, though a timer may fall between two. */
+  now = () => Math.floor(this.wall + this.passed);
   elapsed = () => this.passed;
 
   after(delayMs, action) {

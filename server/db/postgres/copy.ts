@@ -5,13 +5,14 @@ import { insertRows } from '../row-write.ts';
 import { type Db, type Tables, untyped } from '../tables.ts';
 import { bringUpToDate, tableNames } from './schema.ts';
 import { PostgresServer } from './server.ts';
+import { SHORT_LIVED_TABLE } from './short-lived.ts';
 
 /** Rows are sent once there are this many, or this much. One row may be a whole firmware image. */
 const BATCH = { rows: 256, bytes: 4 * 2 ** 20 };
 
 type Row = Record<string, unknown>;
 
-const isData = (table: string) => !/^(sqlite|kysely)_/.test(table);
+const isData = (table: string) => !/^(sqlite|kysely)_/.test(table) && table !== SHORT_LIVED_TABLE;
 
 /**
  * Copies every table of a SQLite database into an empty PostgreSQL one, in one transaction that

@@ -1,33 +1,42 @@
 import type { Compilable } from 'kysely';
 import { Fatal } from '../../system/fatal.ts';
 import type { Database } from '../database.ts';
-import { Signals } from '../signals.ts';
 import type { Db } from '../tables.ts';
 import { WriteQueue } from '../write-queue.ts';
+import { Presence } from './presence.ts';
 import { bringUpToDate, checkFormat } from './schema.ts';
 import { PostgresServer } from './server.ts';
+import { ShortLivedTable } from './short-lived.ts';
 
 /** Apart, so that no search or count can keep a lookup waiting. */
-const CONNECTIONS = { reads: 4, slowReads: 4 };
+const CONNECTIONS = { reads: 4, slowReads: 4, shortLived: 2 };
 
 export async function openPostgres(url: string): Promise<Database> {
   const server = new PostgresServer(url);
   const writer = server.writer();
-  try {
-    await bringUpToDate(writer, server.name);
-    await server.learnColumns(writer);
-  } catch (error) {
-    await writer.destroy();
-    throw server.explain(error);
-  }
   const reads = server.reader(CONNECTIONS.reads);
   const slow = server.reader(CONNECTIONS.slowReads);
+  const side = server.sideWriter(CONNECTIONS.shortLived);
+  const presence = new Presence(server, new ShortLivedTable(side));
   // Old versions of rows are left to the server's vacuum, and commits are always synced.
   const writes = new WriteQueue(
     writer,
     () => true,
     () => {},
   );
+  const close = async () => {
+    await writes.close();
+    await presence.close();
+    await Promise.all([slow, reads, side, writer].map((db) => db.destroy()));
+  };
+  try {
+    await bringUpToDate(writer, server.name);
+    await server.learnColumns(writer);
+    await presence.open();
+  } catch (error) {
+    await close();
+    throw server.explain(error);
+  }
   return {
     dialect: 'postgres',
     reads,
@@ -36,11 +45,9 @@ export async function openPostgres(url: string): Promise<Database> {
         (await slow.executeQuery(builder.compile())).rows,
     },
     writes,
-    signals: new Signals(),
-    async close() {
-      await writes.close();
-      await Promise.all([slow, reads, writer].map((db) => db.destroy()));
-    },
+    signals: presence.signals,
+    peers: presence,
+    close,
   };
 }
 

@@ -3,6 +3,7 @@ import { Fatal } from '../../system/fatal.ts';
 import { appliedMigrations, MIGRATIONS, migrate, newerRelease } from '../migrations/index.ts';
 import type { Db } from '../tables.ts';
 import { LOCKS } from './server.ts';
+import { createShortLivedTable } from './short-lived.ts';
 
 const OLDEST_SERVER = 14;
 
@@ -31,13 +32,25 @@ export async function checkFormat(db: Db, name: string): Promise<number> {
   return applied.length;
 }
 
+/** A process that is already running is of an older release, and would write rows of the old form. */
+async function refuseUnlessAlone(db: Db, name: string) {
+  const { rows } = await sql<{ isAlone: boolean }>`select
+    pg_try_advisory_xact_lock(${sql.raw(LOCKS.present)}) as "isAlone"`.execute(db);
+  if (!rows[0]?.isAlone)
+    throw new Fatal(`this release must upgrade ${name}; first stop every process that uses it`);
+}
+
 /** Under the writers' lock, so that of two processes that start together the second finds nothing to do. */
 export function bringUpToDate(writer: Db, name: string) {
   return writer.connection().execute(async (db) => {
     const lock = sql.raw(LOCKS.writing);
     await sql`select pg_advisory_lock(${lock})`.execute(db);
     try {
-      if ((await checkFormat(db, name)) < Object.keys(MIGRATIONS).length) await migrate(db);
+      if ((await checkFormat(db, name)) < Object.keys(MIGRATIONS).length) {
+        await refuseUnlessAlone(db, name);
+        await migrate(db);
+      }
+      await createShortLivedTable(db);
     } finally {
       await sql`select pg_advisory_unlock(${lock})`.execute(db);
     }

@@ -17,7 +17,9 @@ import { Compiler } from './compiler.ts';
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** Advisory locks are a database's own. The first number keeps ours apart from another program's. */
-export const LOCKS = { writing: '21335, 1', jobs: '21335, 2' };
+export const LOCKS = { writing: '21335, 1', jobs: '21335, 2', present: '21335, 3' };
+/** The first number of a lock whose second is the hash of a name. */
+export const NAMED_LOCKS = 21336;
 
 const SETTINGS = {
   // Acknowledged means stored, whatever the server's default.
@@ -50,6 +52,11 @@ class SoleWriterDriver extends PostgresDriver {
       throw error;
     }
   }
+
+  /** After a failed statement whose error was caught, a bare `commit` rolls back and reports no fault. */
+  override async commitTransaction(connection: DatabaseConnection) {
+    await connection.executeQuery(CompiledQuery.raw('select 1; commit'));
+  }
 }
 
 /** One database of a PostgreSQL server, and the ways to connect to it. */
@@ -81,9 +88,18 @@ export class PostgresServer {
     return this.withKysely(new PostgresDriver({ pool: this.pool(connections, settings) }));
   }
 
-  /** A connection of its own, not yet open, for what lasts as long as one does. */
+  /** For single statements that bear on no record, and so need not wait for the writers. */
+  sideWriter(connections: number): Db {
+    return this.withKysely(new PostgresDriver({ pool: this.pool(connections, SETTINGS) }));
+  }
+
+  /**
+   * A connection of its own, not yet open, for what lasts as long as one does. It must be kept in
+   * use: the server ends an idle one, so that a frozen process loses its locks.
+   */
   client(): pg.Client {
-    return new pg.Client({ ...this.config(SETTINGS), query_timeout: CONNECT_TIMEOUT_MS });
+    const settings = { ...SETTINGS, idle_session_timeout: '30s' };
+    return new pg.Client({ ...this.config(settings), query_timeout: CONNECT_TIMEOUT_MS });
   }
 
   /** Tells the compiler which sorts need not place nulls. Call it once the tables exist. */

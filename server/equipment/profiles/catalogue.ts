@@ -62,6 +62,10 @@ export class Catalogue {
       definition: null,
     }));
     await refresh(db, rows);
+    await this.readUploaded(db);
+  }
+
+  async readUploaded(db: Db) {
     const uploaded = await db
       .selectFrom('profiles')
       .select('definition')

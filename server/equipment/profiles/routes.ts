@@ -106,6 +106,7 @@ async function save(parts: Parts, tx: Tx, author: Author, profile: Profile, repl
   const action = before ? 'updated' : 'created';
   const revision = (last?.revision ?? 0) + 1;
   await writer.applyIn(tx, stores.profiles, [{ action, author, id, revision, before, changes }]);
+  parts.core.signals.tellOthers(tx, 'profiles');
   tx.afterCommit(() => {
     catalogue.put(profile);
     polling.follow(users);

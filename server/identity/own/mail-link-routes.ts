@@ -5,14 +5,15 @@ import {
   RESEND_COOLDOWN_S,
 } from '../../contract/session.ts';
 import { publicRoute, type Route, route } from '../../http/route.ts';
-import { senderOf, Tally } from '../../system/tally.ts';
+import { SharedTally } from '../../system/shared-tally.ts';
+import { senderOf } from '../../system/tally.ts';
 import type { Parts } from '../parts.ts';
 import type { MailLinks } from './mail-links.ts';
 
 const REQUESTS_PER_HOUR = 20;
 
 export function mailLinkRoutes({ core, mailer, verification }: Parts, links: MailLinks): Route[] {
-  const requests = new Tally(core.clock, 3_600_000);
+  const requests = new SharedTally(core, 'resets-asked', 3_600_000);
   return [
     publicRoute({
       method: 'POST',
@@ -21,8 +22,8 @@ export function mailLinkRoutes({ core, mailer, verification }: Parts, links: Mai
       body: forgotPasswordFields,
       async handle({ body, address, language }) {
         await mailer.assertReady();
-        verification.check(body);
-        requests.addOrRefuse(senderOf(address), REQUESTS_PER_HOUR);
+        await verification.check(body);
+        await requests.addOrRefuse(senderOf(address), REQUESTS_PER_HOUR);
         // Not awaited, because the time that a mail takes would tell that the account exists.
         links
           .sendResets(body.account, address, language)

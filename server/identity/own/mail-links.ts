@@ -6,7 +6,7 @@ import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
 import { activationLetter, resetLetter } from '../../mail/letters.ts';
 import { hashSecret } from '../../system/secrets.ts';
-import { Tally } from '../../system/tally.ts';
+import { SharedTally } from '../../system/shared-tally.ts';
 import { changeAccount, setPassword } from '../accounts/credentials.ts';
 import type { Parts } from '../parts.ts';
 import { type Caller, newToken } from '../sessions.ts';
@@ -22,16 +22,17 @@ const MAX_ACCOUNTS = 5;
 
 /** Single-use links, sent by mail, that reset a password or activate an address. */
 export class MailLinks {
-  private readonly lastMinute: Tally;
-  private readonly lastHour: Tally;
+  private readonly lastMinute: SharedTally;
+  private readonly lastHour: SharedTally;
 
   constructor(private readonly parts: Parts) {
-    this.lastMinute = new Tally(parts.core.clock, COOLDOWN_MS);
-    this.lastHour = new Tally(parts.core.clock, 3_600_000);
+    this.lastMinute = new SharedTally(parts.core, 'mails-by-minute', COOLDOWN_MS);
+    this.lastHour = new SharedTally(parts.core, 'mails-by-hour', 3_600_000);
   }
 
-  activationWaitMs(accountId: string): number {
-    return COOLDOWN_MS - (this.lastMinute.ages(`activate ${accountId}`)[0] ?? COOLDOWN_MS);
+  async activationWaitMs(accountId: string): Promise<number> {
+    const [ageMs = COOLDOWN_MS] = await this.lastMinute.ages(`activate ${accountId}`);
+    return COOLDOWN_MS - ageMs;
   }
 
   async sendActivation({ accountId: id, language }: Caller) {
@@ -48,8 +49,8 @@ export class MailLinks {
         const message = text('You have no address that needs activating', '您没有需要激活的邮箱');
         throw new ApiError('wrong-state', { message });
       }
-      this.lastMinute.addOrRefuse(key, 1);
-      this.lastHour.addOrRefuse(key, MAX_PER_HOUR);
+      await this.lastMinute.addOrRefuse(key, 1);
+      await this.lastHour.addOrRefuse(key, MAX_PER_HOUR);
       return { email: account.email, link: await this.issue(tx, id, 'activate') };
     });
     const letter = activationLetter(link, LIFE_MINUTES.activate / 60);
@@ -70,8 +71,8 @@ export class MailLinks {
     );
     for (const { id, username, email } of accounts) {
       const key = `reset ${id}`;
-      if (!email || this.lastMinute.tryAdd(key, 1) || this.lastHour.tryAdd(key, MAX_PER_HOUR))
-        continue;
+      if (!email || (await this.lastMinute.tryAdd(key, 1))) continue;
+      if (await this.lastHour.tryAdd(key, MAX_PER_HOUR)) continue;
       const link = await core.writes.run(async (tx) => {
         const body = { accountId: id };
         await core.journal.append(tx, [

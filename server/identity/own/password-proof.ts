@@ -2,18 +2,19 @@ import { fieldMessages } from '../../contract/field-messages.ts';
 import { passwordProofFields } from '../../contract/session.ts';
 import { text } from '../../contract/text.ts';
 import { invalidField, throttled } from '../../http/api-error.ts';
-import { Lanes } from '../../system/lanes.ts';
+import { SharedLanes } from '../../system/shared-lanes.ts';
 import type { Parts } from '../parts.ts';
 import type { Caller } from '../sessions.ts';
 import { Backoff } from '../sign-in/throttle.ts';
 
 /** Asks a signed-in user for their password, throttled, so that a borrowed screen cannot guess it. */
 export class PasswordProof {
-  private readonly lanes = new Lanes(4);
+  private readonly lanes: SharedLanes;
   private readonly failures: Backoff;
 
   constructor(private readonly parts: Parts) {
-    this.failures = new Backoff(parts.core.clock);
+    this.lanes = new SharedLanes(parts.core, 'password-proof', 4);
+    this.failures = new Backoff(parts.core, 'wrong-proofs');
   }
 
   async matches({ accountId }: Caller, password: string): Promise<boolean> {
@@ -30,10 +31,10 @@ export class PasswordProof {
     return this.lanes.run(key, async () => {
       if (password === null)
         throw invalidField('pwd', fieldMessages.required(passwordProofFields.pwd));
-      const waitMs = this.failures.waitMs(key);
+      const waitMs = await this.failures.waitMs(key);
       if (waitMs > 0) throw throttled(waitMs);
       if (await this.matches(caller, password)) return this.failures.clear(key);
-      this.failures.add(key);
+      await this.failures.add(key);
       const { writes, journal } = this.parts.core;
       const body = {
         action: 'updated',

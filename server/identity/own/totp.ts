@@ -2,8 +2,8 @@ import { randomInt } from 'node:crypto';
 import { Secret, TOTP } from 'otpauth';
 import type { TotpSetup } from '../../contract/session.ts';
 import type { Tx } from '../../db/write-queue.ts';
-import { Expiring } from '../../system/expiring.ts';
 import { hashSecret } from '../../system/secrets.ts';
+import { Tickets } from '../../system/tickets.ts';
 import { changeAccount } from '../accounts/credentials.ts';
 import type { Parts } from '../parts.ts';
 import type { Caller } from '../sessions.ts';
@@ -23,17 +23,17 @@ const bare = (code: string) => code.replace(/[\s-]/g, '').toLowerCase();
 
 /** RFC 6238 with the parameters that every authenticator app takes: SHA-1, 6 digits, 30 seconds. */
 export class Totp {
-  /** By session: a secret that has been shown and not yet confirmed. */
-  private readonly offered: Expiring<string>;
+  /** By session: a secret that has been shown and not yet confirmed. It is sealed, as a session's hash is stored. */
+  private readonly offered: Tickets<string>;
 
   constructor(private readonly parts: Parts) {
-    this.offered = new Expiring(parts.core.clock, SETUP_LIFE_MS);
+    this.offered = new Tickets(parts.core, 'totp-offers', SETUP_LIFE_MS);
   }
 
   /** Asking again gives the same secret, so that a reloaded page does not void a scanned code. */
   async offer({ tokenHash, language }: Caller, label: string): Promise<TotpSetup> {
-    const secret = this.offered.get(tokenHash) ?? new Secret({ size: 20 }).base32;
-    this.offered.set(tokenHash, secret);
+    const secret = (await this.offeredTo(tokenHash)) ?? new Secret({ size: 20 }).base32;
+    await this.offered.set(tokenHash, this.parts.vault.seal(secret));
     const issuer = this.parts.core.config.title[language].replaceAll(':', ' ');
     const uri = new TOTP({ issuer, label, secret }).toString();
     const { default: qrcode } = await import('qrcode');
@@ -48,13 +48,13 @@ export class Totp {
   /** Turns two-step sign-in on, if the code fits the secret that was offered. */
   async confirm(tx: Tx, caller: Caller, code: string): Promise<'done' | 'wrong' | 'expired'> {
     const { core, vault } = this.parts;
-    const secret = this.offered.get(caller.tokenHash);
+    const secret = await this.offeredTo(caller.tokenHash);
     if (!secret) return 'expired';
     const totpStep = this.stepOf(secret, code);
     if (totpStep === undefined) return 'wrong';
     const columns = { totpSecret: vault.seal(secret), totpStep };
     await changeAccount(core, tx, caller.accountId, 'totp-enabled', caller, columns);
-    tx.afterCommit(() => this.offered.take(caller.tokenHash));
+    await this.offered.take(caller.tokenHash);
     return 'done';
   }
 
@@ -96,6 +96,11 @@ export class Totp {
       await tx.db.updateTable('accounts').set({ totpStep }).where('id', '=', accountId).execute();
       return true;
     });
+  }
+
+  private async offeredTo(tokenHash: string) {
+    const sealed = await this.offered.get(tokenHash);
+    return sealed && this.parts.vault.open(sealed);
   }
 
   /** One step either way allows for a phone's clock and for slow typing. */

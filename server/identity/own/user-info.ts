@@ -52,7 +52,7 @@ export async function userInfoOf(
       mustChangePassword: caller.owes === 'password-change-required',
       emailChk: !activationDue,
       emailActivated: emailActivated === 1,
-      resendInS: Math.ceil(links.activationWaitMs(id) / 1000),
+      resendInS: Math.ceil((await links.activationWaitMs(id)) / 1000),
       totp: totpSecret !== null,
       totpRequired: caller.kind === 'person' && requireTotp === 1,
       recoveryCodesLeft: codes ?? 0,

@@ -14,7 +14,8 @@ import { validate } from '../../http/validate.ts';
 import { approvalLetter, rejectionLetter } from '../../mail/letters.ts';
 import type { Letter } from '../../mail/mailer.ts';
 import { requireRow } from '../../resources/reading.ts';
-import { senderOf, Tally } from '../../system/tally.ts';
+import { SharedTally } from '../../system/shared-tally.ts';
+import { senderOf } from '../../system/tally.ts';
 import { newPerson } from '../accounts/account-store.ts';
 import type { Parts } from '../parts.ts';
 import { APPLIANCE } from '../rights.ts';
@@ -38,7 +39,7 @@ export function registrationRoutes({
   mailer,
 }: Parts): Route[] {
   const { writes, config } = core;
-  const applied = new Tally(core.clock, 3_600_000);
+  const applied = new SharedTally(core, 'registrations', 3_600_000);
 
   const pending = async (db: Db, caller: Caller, id: string) => {
     const { status } = await requireRow(db, stores.registrations, caller, id);
@@ -72,8 +73,8 @@ export function registrationRoutes({
       body: registrationFields,
       async handle({ body: { verifyId, verifyCode, password, ...given }, address, language }) {
         if (!config.current.registration) throw new ApiError('registration-closed');
-        verification.check({ verifyId, verifyCode });
-        applied.addOrRefuse(senderOf(address), PER_SENDER_AND_HOUR);
+        await verification.check({ verifyId, verifyCode });
+        await applied.addOrRefuse(senderOf(address), PER_SENDER_AND_HOUR);
         const issued = { columns: { passwordHash: await passwords.hash(password), language } };
         await writes.run(async (tx) => {
           const { count } = await tx.db

@@ -6,10 +6,10 @@ import type { signInFields } from '../../contract/session.ts';
 import { isUsername } from '../../db/expressions.ts';
 import type { Db } from '../../db/tables.ts';
 import { ApiError, throttled } from '../../http/api-error.ts';
-import { Expiring } from '../../system/expiring.ts';
-import { Lanes } from '../../system/lanes.ts';
 import { hashSecret, secretMatches } from '../../system/secrets.ts';
+import { SharedLanes } from '../../system/shared-lanes.ts';
 import { senderOf, Tally } from '../../system/tally.ts';
+import { Tickets } from '../../system/tickets.ts';
 import type { Totp } from '../own/totp.ts';
 import type { Parts } from '../parts.ts';
 import { isBarredAtCentre } from '../rights.ts';
@@ -56,21 +56,22 @@ function barOn(
 }
 
 export class SignIn {
-  private readonly lanes = new Lanes(MAX_WAITING_PER_SENDER);
+  private readonly lanes: SharedLanes;
   private readonly throttle: SignInThrottle;
   private readonly otpFailures: Backoff;
-  private readonly tickets: Expiring<Admitted>;
+  private readonly tickets: Tickets<Admitted>;
   private readonly logged: Tally;
 
   constructor(
     private readonly parts: Parts,
     private readonly totp: Totp,
   ) {
-    const { clock } = parts.core;
-    this.throttle = new SignInThrottle(clock);
-    this.otpFailures = new Backoff(clock);
-    this.tickets = new Expiring(clock, TICKET_LIFE_MS);
-    this.logged = new Tally(clock, 15 * 60_000);
+    const { core } = parts;
+    this.lanes = new SharedLanes(core, 'sign-in', MAX_WAITING_PER_SENDER);
+    this.throttle = new SignInThrottle(core);
+    this.otpFailures = new Backoff(core, 'wrong-codes');
+    this.tickets = new Tickets(core, 'second-steps', TICKET_LIFE_MS);
+    this.logged = new Tally(core.clock, 15 * 60_000);
   }
 
   async withPassword(credentials: Credentials, address: string) {
@@ -95,27 +96,27 @@ export class SignIn {
     const admitted = { accountId: account.id, passwordHash: account.passwordHash, remember };
     if (account.totpSecret === null) return this.open(admitted, address);
     const ticket = newToken();
-    this.tickets.set(ticket, admitted);
+    await this.tickets.set(ticket, admitted);
     throw new ApiError('otp-required', { data: { ticket } });
   }
 
-  withCode(ticket: string, code: string, address: string) {
-    const admitted = this.tickets.get(ticket);
+  async withCode(ticket: string, code: string, address: string) {
+    const admitted = await this.tickets.get(ticket);
     if (!admitted) throw new ApiError('sign-in-expired');
     const { accountId, passwordHash } = admitted;
     // Only someone with the password gets here, so the account itself can be made to wait.
     const key = `${accountId} ${passwordHash}`;
     return this.lanes.run(key, async () => {
-      const waitMs = this.otpFailures.waitMs(key);
+      const waitMs = await this.otpFailures.waitMs(key);
       if (waitMs > 0)
         throw await this.refuseOnce('throttled', accountId, address, throttled(waitMs));
       if (!(await this.totp.accept({ accountId, address }, code))) {
-        this.otpFailures.add(key);
+        await this.otpFailures.add(key);
         await this.record('wrong-otp', accountId, address);
         throw new ApiError('bad-otp');
       }
-      this.otpFailures.clear(key);
-      this.tickets.take(ticket);
+      await this.otpFailures.clear(key);
+      if (!(await this.tickets.take(ticket))) throw new ApiError('sign-in-expired');
       return this.open(admitted, address);
     });
   }
@@ -127,23 +128,24 @@ export class SignIn {
     address: string,
   ) {
     const { core, passwords, verification } = this.parts;
-    const waitMs = this.throttle.waitMs(attempt);
+    const waitMs = await this.throttle.waitMs(attempt);
     if (waitMs > 0)
       throw await this.refuseOnce('throttled', account?.id, address, throttled(waitMs));
     const due =
-      core.config.current.verification === 'always' || this.throttle.needsVerification(attempt);
-    if (due || credentials.verifyCode) verification.check(credentials);
+      core.config.current.verification === 'always' ||
+      (await this.throttle.needsVerification(attempt));
+    if (due || credentials.verifyCode) await verification.check(credentials);
 
     const stored = account?.passwordHash ?? undefined;
     if (!(await passwords.matches(credentials.password, stored, { urgent: attempt.proven }))) {
-      this.throttle.failed(attempt);
+      await this.throttle.failed(attempt);
       await this.record(account ? 'wrong-password' : 'unknown-user', account?.id, address);
       const reason = (await this.isApplicant(credentials))
         ? 'registration-pending'
         : 'bad-credentials';
       throw new ApiError(reason, { data: { verificationDue: true } });
     }
-    this.throttle.succeeded(attempt);
+    await this.throttle.succeeded(attempt);
   }
 
   /** Asked whether or not the name has an account, so that applying for a name tells nothing of it. */

@@ -1,5 +1,5 @@
-import type { Clock } from '../../../drivers/clock.ts';
-import { Tally } from '../../system/tally.ts';
+import type { Core } from '../../core.ts';
+import { SharedTally } from '../../system/shared-tally.ts';
 
 const WINDOW_MS = 3_600_000;
 const FIRST_WAIT_MS = 30_000;
@@ -13,13 +13,13 @@ const ATTACK_FAILURES = 10;
 const SUSPECT_FAILURES = 5;
 
 /** Failures by key. Past the free ones, each doubles the wait before the next attempt. */
-export class Backoff extends Tally {
-  constructor(clock: Clock) {
-    super(clock, WINDOW_MS);
+export class Backoff extends SharedTally {
+  constructor(core: Core, kind: string) {
+    super(core, kind, WINDOW_MS);
   }
 
-  waitMs(key: string, free = FREE.client, firstWaitMs = FIRST_WAIT_MS): number {
-    const ages = this.ages(key);
+  async waitMs(key: string, free = FREE.client, firstWaitMs = FIRST_WAIT_MS): Promise<number> {
+    const ages = await this.ages(key);
     if (ages.length < free) return 0;
     const waitMs = Math.min(firstWaitMs * 2 ** (ages.length - free), LONGEST_WAIT_MS);
     return Math.max(0, waitMs - (ages.at(-1) ?? 0));
@@ -42,48 +42,46 @@ export interface Attempt {
 export class SignInThrottle {
   private readonly failures: Backoff;
 
-  constructor(clock: Clock) {
-    this.failures = new Backoff(clock);
+  constructor(core: Core) {
+    this.failures = new Backoff(core, 'wrong-passwords');
   }
 
-  waitMs(attempt: Attempt): number {
-    const own = this.failures.waitMs(clientOf(attempt));
+  async waitMs(attempt: Attempt): Promise<number> {
+    const own = await this.failures.waitMs(clientOf(attempt));
     if (attempt.proven) return own;
     return Math.max(
       own,
-      this.failures.waitMs(attempt.sender, FREE.sender),
-      this.isUnderAttack(attempt)
-        ? this.failures.waitMs(clientOf(attempt), FREE.underAttack, LONGEST_WAIT_MS)
+      await this.failures.waitMs(attempt.sender, FREE.sender),
+      (await this.isUnderAttack(attempt))
+        ? await this.failures.waitMs(clientOf(attempt), FREE.underAttack, LONGEST_WAIT_MS)
         : 0,
     );
   }
 
-  needsVerification(attempt: Attempt): boolean {
-    if (this.count(clientOf(attempt)) > 0) return true;
-    return (
-      !attempt.proven &&
-      (this.count(attempt.sender) >= SUSPECT_FAILURES || this.isUnderAttack(attempt))
-    );
+  async needsVerification(attempt: Attempt): Promise<boolean> {
+    if ((await this.count(clientOf(attempt))) > 0) return true;
+    if (attempt.proven) return false;
+    return (await this.count(attempt.sender)) >= SUSPECT_FAILURES || this.isUnderAttack(attempt);
   }
 
-  failed(attempt: Attempt) {
+  async failed(attempt: Attempt) {
     const keys = attempt.proven
       ? [clientOf(attempt)]
       : [clientOf(attempt), attempt.sender, attempt.account];
-    for (const key of keys) this.failures.add(key);
+    for (const key of keys) await this.failures.add(key);
   }
 
   /** The sender's count stays, or signing in to one account would buy guesses at others. */
   succeeded(attempt: Attempt) {
-    this.failures.clear(clientOf(attempt));
+    return this.failures.clear(clientOf(attempt));
   }
 
-  private count(key: string) {
-    return this.failures.ages(key).length;
+  private async count(key: string) {
+    return (await this.failures.ages(key)).length;
   }
 
-  private isUnderAttack({ account }: Attempt) {
-    return this.count(account) >= ATTACK_FAILURES;
+  private async isUnderAttack({ account }: Attempt) {
+    return (await this.count(account)) >= ATTACK_FAILURES;
   }
 }
 

@@ -1,10 +1,11 @@
 import { randomInt } from 'node:crypto';
-import type { Clock } from '../../../drivers/clock.ts';
 import type { VerificationCode } from '../../contract/session.ts';
 import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
 import { ApiError } from '../../http/api-error.ts';
-import { Expiring } from '../../system/expiring.ts';
-import { senderOf, Tally } from '../../system/tally.ts';
+import { SharedTally } from '../../system/shared-tally.ts';
+import { senderOf } from '../../system/tally.ts';
+import { Tickets } from '../../system/tickets.ts';
 import { newToken } from '../sessions.ts';
 
 const LIFE_MS = 5 * 60_000;
@@ -22,30 +23,30 @@ export interface Answer {
 
 /** Verification codes. They only slow scripts down; the throttle is what stops guessing. */
 export class Verification {
-  private readonly codes: Expiring<string>;
-  private readonly asked: Tally;
+  private readonly codes: Tickets<string>;
+  private readonly asked: SharedTally;
 
   constructor(
-    clock: Clock,
+    core: Core,
     private readonly newText = randomText,
   ) {
-    this.codes = new Expiring(clock, LIFE_MS);
-    this.asked = new Tally(clock, 60_000);
+    this.codes = new Tickets(core, 'verification-codes', LIFE_MS);
+    this.asked = new SharedTally(core, 'codes-asked', 60_000);
   }
 
   async issue(address: string): Promise<VerificationCode> {
-    this.asked.addOrRefuse(senderOf(address), MAX_PER_MINUTE);
+    await this.asked.addOrRefuse(senderOf(address), MAX_PER_MINUTE);
     // Loaded here, because it parses its font on loading.
     const { default: draw } = await import('svg-captcha');
     const [verifyId, code] = [newToken(), this.newText()];
-    this.codes.set(verifyId, code);
+    await this.codes.set(verifyId, code);
     const svg = (draw as unknown as Draw)(code, { width: 132, height: 44, fontSize: 52, noise: 1 });
     return { verifyId, image: `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}` };
   }
 
   /** A code is good for one try, right or wrong. */
-  check({ verifyId, verifyCode }: Answer) {
-    const expected = this.codes.take(verifyId ?? '');
+  async check({ verifyId, verifyCode }: Answer) {
+    const expected = await this.codes.take(verifyId ?? '');
     if (expected && verifyCode?.replace(/\s/g, '').toUpperCase() === expected) return;
     const message = verifyCode
       ? text(

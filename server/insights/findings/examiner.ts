@@ -52,9 +52,10 @@ export class Examiner {
     await fileConditions(this.core, sightings.flat());
   }
 
-  stop() {
+  async stop() {
     this.isStopping = true;
-    return this.waker.stop();
+    await this.waker.stop();
+    this.isStopping = false;
   }
 
   private async examineOpenings() {

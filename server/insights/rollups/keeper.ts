@@ -35,7 +35,7 @@ export class RollupKeeper {
     private readonly core: Core,
     private readonly series: Series[],
   ) {
-    this.waker = new Waker(core, () => this.makeAll());
+    this.waker = new Waker(core, () => this.makeAll()).share('rollups');
     core.journal.on('settings.changed', async (tx) => this.remakeSoon(tx));
   }
 
@@ -57,9 +57,10 @@ export class RollupKeeper {
     if (numDeletedRows > 0 || first < this.core.clock.now() - DAY_MS) this.remakeSoon(tx);
   }
 
-  stop() {
+  async stop() {
     this.isStopping = true;
-    return this.waker.stop();
+    await this.waker.stop();
+    this.isStopping = false;
   }
 
   private remakeSoon(tx: Tx) {

@@ -12,9 +12,11 @@ import {
   type Platform,
 } from '../../contract/resources/packages.ts';
 import { text } from '../../contract/text.ts';
+import type { Core } from '../../core.ts';
 import { newId } from '../../db/ids.ts';
 import { ApiError, invalidField } from '../../http/api-error.ts';
 import { RESERVED_BYTES } from '../../system/data-folder.ts';
+import { removeLeftovers } from '../../system/leftovers.ts';
 
 export const MAX_PACKAGE_BYTES = MAX_PACKAGE_MB * 2 ** 20;
 
@@ -74,8 +76,8 @@ export class PackageFiles {
   }
 
   /** For what a crash left. */
-  clearPartial() {
-    return rm(this.partial, { recursive: true, force: true });
+  clearPartial(core: Core) {
+    return removeLeftovers(core, this.partial);
   }
 
   remove(storedName: string) {

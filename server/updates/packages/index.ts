@@ -28,6 +28,6 @@ export function createPackages(core: Core, sessions: Sessions, folder: string) {
       const parts = { core, sessions, writer, files };
       return [packageUploadRoute(parts), ...managingRoutes(parts), ...offeringRoutes(parts)];
     },
-    load: () => files.clearPartial(),
+    load: () => files.clearPartial(core),
   };
 }

@@ -14,10 +14,10 @@ import { fileResponse } from '../../http/file-response.ts';
 import { publicRoute, type Route, route } from '../../http/route.ts';
 import { attachmentHeaders } from '../../http/uploads.ts';
 import { validate } from '../../http/validate.ts';
+import { FileLinks } from '../../identity/file-links.ts';
 import type { Caller } from '../../identity/sessions.ts';
-import { Expiring } from '../../system/expiring.ts';
 import { isoTime } from '../../system/iso-time.ts';
-import { hashSecret, newSecret } from '../../system/secrets.ts';
+import { hashSecret } from '../../system/secrets.ts';
 import type { Parts } from './index.ts';
 import { enabledPackages } from './stores.ts';
 
@@ -54,7 +54,7 @@ export async function publicApp(db: Db) {
 
 /** The version check, and downloads. */
 export function offeringRoutes({ core, sessions, files }: Parts): Route[] {
-  const links = new Expiring<{ caller: Caller; id: string }>(core.clock, LINK_LIFE_MS);
+  const links = new FileLinks(core, sessions, 'package-links', LINK_LIFE_MS);
   const downloading = new Set<{ address: string }>();
 
   const find = (id: string) =>
@@ -66,11 +66,9 @@ export function offeringRoutes({ core, sessions, files }: Parts): Route[] {
       .executeTakeFirst();
 
   /** A browser's download cannot send the token, so what is not public gets a link. */
-  const urlFor = (caller: Caller | undefined, found: Package) => {
+  const urlFor = async (caller: Caller | undefined, found: Package) => {
     if (isPublic(found) || !caller) return publicUrlOf(found);
-    const secret = newSecret();
-    links.set(secret, { caller, id: found.id });
-    return `/api/version/files/${secret}`;
+    return `/api/version/files/${await links.issue(caller, found.id)}`;
   };
 
   const callerOf = async ({ headers }: IncomingMessage, address: string) => {
@@ -86,10 +84,10 @@ export function offeringRoutes({ core, sessions, files }: Parts): Route[] {
   };
 
   const offered = async (key: string) => {
-    const link = links.get(key);
+    const link = await links.follow(key);
     const found = await find(link?.id ?? key);
     if (!found || isPublic(found)) return found;
-    const caller = link && (await sessions.refresh(link.caller));
+    const caller = link?.caller;
     return caller && (found.enabled || caller.marks.includes('packages:view')) ? found : undefined;
   };
 
@@ -119,7 +117,7 @@ export function offeringRoutes({ core, sessions, files }: Parts): Route[] {
             createTime: isoTime(newest.createdAt),
             remark: newest.content ?? '',
             base: core.config.current.publicAddress ?? origin,
-            url: urlFor(caller, newest),
+            url: await urlFor(caller, newest),
             name: newest.fileName,
             appName: newest.appName,
             forced: later.some(({ method }) => method === 'forced'),
@@ -139,7 +137,7 @@ export function offeringRoutes({ core, sessions, files }: Parts): Route[] {
       async handle({ caller, id }) {
         const found = await find(id);
         if (!found) throw new ApiError('not-found');
-        return { url: urlFor(caller, found) };
+        return { url: await urlFor(caller, found) };
       },
     }),
     publicRoute({

@@ -3,6 +3,7 @@ import type { Core } from '../../core.ts';
 import { Lane, MEDIA_FILES } from '../../sync/carried-tables.ts';
 import { isUnconfirmed } from '../../sync/unconfirmed.ts';
 import { RESERVED_BYTES } from '../../system/data-folder.ts';
+import { SharedLanes } from '../../system/shared-lanes.ts';
 import { Slots } from '../../system/slots.ts';
 import type { Filed, MediaFiles } from './files.ts';
 import type { Library } from './library.ts';
@@ -15,14 +16,18 @@ type Sized = Filed & { diskBytes: number | null };
 /** Keeps media within its quota by removing the oldest that nothing open refers to. */
 export class Quota {
   private readonly turns = new Slots(1);
-  /** Added up once, and kept in step from then on. */
+  /** Two processes that made room together would each remove enough for both. */
+  private readonly sweeps: SharedLanes;
+  /** Added up once, and kept in step from then on, unless other processes change it too. */
   private used: number | undefined;
 
   constructor(
     private readonly core: Core,
     private readonly files: MediaFiles,
     private readonly library: Library,
-  ) {}
+  ) {
+    this.sweeps = new SharedLanes(core, 'media-quota', 1);
+  }
 
   get limitBytes(): number {
     return Math.round(this.core.config.current.mediaQuotaGb * 2 ** 30);
@@ -77,6 +82,7 @@ export class Quota {
 
   private async usedBytes(): Promise<number> {
     const sum = this.stored().select(sql<number | null>`sum("diskBytes")`.as('bytes'));
+    if (this.core.peers) this.used = undefined;
     this.used ??= (await this.core.slowReads.all(sum))[0]?.bytes ?? 0;
     return this.used;
   }
@@ -99,7 +105,11 @@ export class Quota {
     );
   }
 
-  private async sweep(exceptId = ''): Promise<boolean> {
+  private sweep(exceptId = ''): Promise<boolean> {
+    return this.sweeps.run('', () => this.sweepAlone(exceptId));
+  }
+
+  private async sweepAlone(exceptId: string): Promise<boolean> {
     const deleted = this.stored()
       .select(['id', 'kind', 'createdAt', 'diskBytes'])
       .where('deletedAt', 'is not', null);

@@ -6,10 +6,9 @@ import { ApiError } from '../../http/api-error.ts';
 import { fileResponse } from '../../http/file-response.ts';
 import { publicRoute, type Route, route } from '../../http/route.ts';
 import { attachmentHeaders } from '../../http/uploads.ts';
+import { FileLinks } from '../../identity/file-links.ts';
 import type { Caller } from '../../identity/sessions.ts';
 import { requireRow } from '../../resources/reading.ts';
-import { Expiring } from '../../system/expiring.ts';
-import { newSecret } from '../../system/secrets.ts';
 import type { Parts } from '../parts.ts';
 import { EXTENSIONS } from './files.ts';
 
@@ -31,7 +30,7 @@ interface Asked {
 }
 
 export function mediaRoutes({ core, sessions, files, stores }: Parts): Route[] {
-  const links = new Expiring<{ caller: Caller; id: string }>(core.clock, LINK_LIFE_MS);
+  const links = new FileLinks(core, sessions, 'media-links', LINK_LIFE_MS);
   const access = ['video:view'] as const;
 
   const requireFinished = async (caller: Caller, id: string) => {
@@ -85,8 +84,7 @@ export function mediaRoutes({ core, sessions, files, stores }: Parts): Route[] {
       attempt: { action: 'read' },
       async handle({ caller, id }) {
         await requireFinished(caller, id);
-        const secret = newSecret();
-        links.set(secret, { caller, id });
+        const secret = await links.issue(caller, id);
         return { url: `/api/${media.name}-links/${secret}` };
       },
     }),
@@ -97,8 +95,8 @@ export function mediaRoutes({ core, sessions, files, stores }: Parts): Route[] {
       query: DOWNLOAD,
       replyType: '*/*',
       async handle({ id, ...asked }) {
-        const link = links.get(id);
-        const caller = link && (await sessions.refresh(link.caller));
+        const link = await links.follow(id);
+        const caller = link?.caller;
         if (!link || !caller || caller.owes || !caller.marks.includes('video:view'))
           throw new ApiError('link-expired');
         return send(caller, link.id, 'name', asked);
