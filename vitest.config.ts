@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const LONG =
-  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/)/;
+  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/|sync\/chaos)/;
 
 /** The long files first, so that no core stands idle at the end. A fresh machine has no timings. */
 class LongFirst extends BaseSequencer {
@@ -18,12 +18,14 @@ const ON_BOTH = [
   'tests/resources/bulk',
   'tests/notifications/rules',
   'tests/insights/figures',
+  'tests/sync/{backlog,field-faults,link,permissions,phones,requests,shares}',
 ];
 /** `npm run test:postgres` runs these on PostgreSQL instead. */
 const ALL_ON_POSTGRES = [
   'tests/{access,administration,alarms,http,identity,insights,map,notifications}/*',
   'tests/{parameters,resources,rollout,transfer,work}/*',
   'tests/updates/{configuration,images,packages}',
+  'tests/sync/!(chaos)',
 ];
 
 // The limits only end a test that hangs: nothing here measures speed.

@@ -119,6 +119,8 @@ export interface SyncTables {
     /** `<table>/<id>` */
     key: string;
     digest: string;
+    /** Its row's at the centre, which falls only if the centre is put back to a backup. */
+    revision: number | null;
     /** The document, sealed by the vault, while it waits for its file or cannot be applied. */
     unapplied: string | null;
     failure: string | null;

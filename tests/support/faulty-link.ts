@@ -13,6 +13,7 @@ export async function faultyLink(portOf) {
   const agent = new Agent({ keepAlive: true });
   const sockets = new Set();
   const echoes = [];
+  let gate = Promise.resolve();
   const link = {
     url: '',
     /** Each call's path and message, in the order in which they came. */
@@ -36,6 +37,16 @@ export async function faultyLink(portOf) {
     restore() {
       link.decide = () => 'pass';
       link.isDead = false;
+    },
+    /** How many replies are being kept back. */
+    held: 0,
+    /** Keeps replies back until what it returns is called. */
+    holdReplies() {
+      let release = () => {};
+      gate = new Promise((resolve) => {
+        release = resolve;
+      });
+      return release;
     },
     cut() {
       for (const socket of sockets) socket.destroy();
@@ -73,6 +84,9 @@ export async function faultyLink(portOf) {
     const answered = forward(incoming, bytes, hungUp.signal);
     if (fate === 'repeat') again();
     const { reply, body } = await answered;
+    link.held++;
+    await gate;
+    link.held--;
     for (const echo of echoes.splice(0)) echo();
     if (fate === 'later') echoes.push(again);
     if (fate === 'lose') outgoing.destroy();

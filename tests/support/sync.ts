@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { KeyFirmware } from '../../firmware/key.ts';
+import { SimulatedDock } from '../../simulator/carriers.ts';
 import { startAccess } from './access.ts';
 import { startTestAppliance } from './appliance.ts';
 import { faultyLink } from './faulty-link.ts';
@@ -54,6 +55,10 @@ export async function startCentre(overrides = {}) {
 
       /** Takes the link down, and waits until both sides know. */
       async unplug() {
+        // A centre notices at once only if it is holding a poll.
+        await edge.synced();
+        await expect.poll(() => link.sent('/poll').at(-1).hold).toBe(true);
+        await edge.synced();
         link.refuse();
         await box.until('/sync-link', { state: 'failing' });
         await centre.until(`/edges/${edge.id}`, { online: false });
@@ -79,6 +84,18 @@ export async function startCentre(overrides = {}) {
   return Object.assign(centre, {
     clock,
     newEdge,
+    dock: {
+      async sync(key) {
+        const { token } = await centre.admin.post('/api-tokens', {
+          name: `Dock ${++keys}`,
+          roleId: 'role-dock',
+        });
+        await new SimulatedDock({
+          origin: `http://127.0.0.1:${centre.appliance.port}`,
+          token,
+        }).sync(key);
+      },
+    },
     isOnPostgres: databaseOf.has(centre.folder),
 
     /** A key of the centre's, whose holder is the centre's too and has the sites of these edges. */

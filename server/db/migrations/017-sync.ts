@@ -93,6 +93,7 @@ async function ofEdges(db: Schema) {
   await table(db, 'received_documents', {
     key: ['text', 'key'],
     digest: ['text', 'required'],
+    revision: ['bigint', 'optional'],
     ...alike('text', 'optional', 'failure unapplied'),
   }).execute();
 

@@ -10,7 +10,7 @@ import { type HelloReply, type hello, OLDEST_PROTOCOL, PROTOCOL } from '../proto
 import { noteContact, type Presented, requireEdge } from './contact.ts';
 import { type Edge, FOR_EDGE, isListening, noteState } from './edges.ts';
 import type { Parts } from './parts.ts';
-import { recoverFromRestore } from './restores.ts';
+import { askForWhatIsLost, recoverFromRestore } from './restores.ts';
 
 type Hello = z.infer<typeof hello>;
 type Refusal = Extract<LinkFault, ApiError['reason']>;
@@ -67,7 +67,11 @@ async function admit(
   const { core, alarms } = parts;
   const { id, name, state } = edge;
   const { run, node, version, confirmed } = said;
-  if (state.run === run) return { state: 'joined', name };
+  if (state.run === run) {
+    if (await askForWhatIsLost(parts, tx, edge, confirmed))
+      await noteState(core, tx, id, { applied: confirmed });
+    return { state: 'joined', name };
+  }
 
   const isClaimant = state.claim?.startsWith(`${run} `);
   if (!isClaimant || said.claim !== state.claim) {
@@ -86,18 +90,18 @@ async function admit(
   }
 
   await updateRow(tx.db, 'edges', id, { boundTo: node });
-  const applied = Math.min(state.applied, confirmed);
   await noteContact(parts, tx, edge, {
     run,
     node,
     version,
     address,
-    applied,
+    applied: confirmed,
     attempt: 0,
     claim: null,
     poll: null,
     refusal: null,
   });
+  await askForWhatIsLost(parts, tx, edge, confirmed);
   // One push may have been stored whose reply was lost.
   const hasGoneBack = confirmed < state.applied - 1 || (state.node !== null && state.node !== node);
   if (hasGoneBack) await recoverFromRestore(parts, tx, { ...edge, state: { ...state, run } });

@@ -1,15 +1,10 @@
-import { text } from '../../contract/text.ts';
 import { ApiError } from '../../http/api-error.ts';
 import type { Push } from '../protocol.ts';
 import { rebuild, storeChain } from './chains.ts';
 import { noteContact, type Presented, requireRun } from './contact.ts';
 import type { Copies } from './copies.ts';
 import type { Parts } from './parts.ts';
-
-const RESEND = text(
-  'Send everything again, for the centre lacks some',
-  '中心平台数据不全，重新上传全部数据',
-);
+import { askForWhatIsLost } from './restores.ts';
 
 /** All of a push is one transaction, and the edge is answered only after its commit. */
 export function takePush(parts: Parts, copies: Copies, presented: Presented, push: Push) {
@@ -21,14 +16,7 @@ export function takePush(parts: Parts, copies: Copies, presented: Presented, pus
     // Its rows may be older than what has been stored since.
     if (attempt < edge.state.attempt) throw new ApiError('say-hello');
     await noteContact(parts, tx, edge, { attempt, backlog, applied: number });
-    // This centre has been restored, or is not the one that confirmed the earlier pushes.
-    if (number > edge.state.applied + 1)
-      await requests.add(tx, {
-        edgeId: edge.id,
-        kind: 'resend',
-        deed: RESEND,
-        content: { resend: 'everything' },
-      });
+    await askForWhatIsLost(parts, tx, edge, number - 1);
 
     const chain = rebuilt
       ? await storeChain(parts, tx, edge, rebuilt)

@@ -21,6 +21,10 @@ const DOCUMENTS_PER_REQUEST = 1000;
 const DEEDS = {
   giveBack: text('Take back what the backup lacks', '取回备份中缺少的数据'),
   resend: text('Send the present state again', '重新上传当前状态'),
+  resendAll: text(
+    'Send everything again, for the centre lacks some',
+    '中心平台数据不全，重新上传全部数据',
+  ),
 };
 const WENT_BACK = text(
   'The centre keeps all that it had, and gives back sites, people, keys, tasks, lockdowns and orders. Devices that were added or changed since the backup must be set up again',
@@ -61,6 +65,14 @@ export async function recoverFromRestore(parts: Parts, tx: Tx, edge: Edge) {
   }
   core.changes.changed(tx, 'alarms', null);
   await alarms.raise(tx, edge, 'edge-restored', WENT_BACK);
+}
+
+/** Whether more has been confirmed than this centre has: it was restored, or another did the confirming. */
+export async function askForWhatIsLost({ requests }: Parts, tx: Tx, edge: Edge, confirmed: number) {
+  if (confirmed <= edge.state.applied) return false;
+  const content = { resend: 'everything' } as const;
+  await requests.add(tx, { edgeId: edge.id, kind: 'resend', deed: DEEDS.resendAll, content });
+  return true;
 }
 
 /** Under their own names, where a clash has given them others. */

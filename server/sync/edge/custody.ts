@@ -1,7 +1,6 @@
 import { text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
 import { isOneOf } from '../../db/expressions.ts';
-import { newId } from '../../db/ids.ts';
 import { untyped } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
@@ -10,10 +9,10 @@ import type { Actor } from '../../journal/entries.ts';
 import type { Appended } from '../../journal/journal.ts';
 import type { Vault } from '../../system/vault.ts';
 import { ACCOUNT_CHANGES } from '../account-changes.ts';
-import { keyOf } from '../digests.ts';
 import { tableOf } from '../documents.ts';
 import { CENTRE, type Plea } from '../protocol.ts';
 import { onlyRevokes } from '../revoking.ts';
+import { recordPlea } from './pleas.ts';
 
 const KEPT_AT_CENTRE = text(
   'The centre keeps this, so change it there. Here, a key, account, company or task of the centre’s can only be revoked',
@@ -103,14 +102,8 @@ export class EdgeCustody {
     what: Pick<Plea, 'changes' | 'password'>,
   ) {
     const { vault, onPlea } = this.needs;
-    const [id, documentKey] = [newId(), keyOf({ table: tableOf(resource) ?? '', id: rowId })];
     const { accountId = null, address = '' } = actor ?? {};
-    const plea: Plea = { id, resource, rowId, accountId, address, ...what };
-    await tx.db
-      .insertInto('pleas')
-      .values({ id, documentKey, content: vault.seal(JSON.stringify(plea)) })
-      .execute();
-    await onPlea(tx, documentKey);
+    await onPlea(tx, await recordPlea(tx, vault, { resource, rowId, accountId, address, ...what }));
   }
 }
 

@@ -40,7 +40,8 @@ export class Membership {
         this.isFixed = true;
         await this.save(tx, { url: given.url, token: given.token ?? token, pin: given.pin ?? pin });
       }
-      if (this.centre || (await readSetting(tx.db, 'owedTables')) !== undefined) await capture(tx);
+      const hasJoined = (await readSetting(tx.db, 'owedTables')) !== undefined;
+      if (given || hasJoined) await capture(tx);
     });
   }
 

@@ -10,6 +10,7 @@ import { bucketOf, type Digests, digestsOf, keyOf } from '../digests.ts';
 import { CENTRE, type Document, type Plea, shareReply } from '../protocol.ts';
 import { upsertRows } from '../upserts.ts';
 import type { Adopter } from './adopting.ts';
+import { pleaAgainst, recordPlea } from './pleas.ts';
 import type { Session } from './session.ts';
 
 const DOCUMENTS_PER_COMMIT = 25;
@@ -188,9 +189,25 @@ export class Share {
     const plea = tx.db.selectFrom('pleas').select('id').where('documentKey', '=', keyOf(document));
     // The centre wrote this without knowing of what has been done here since.
     if (await plea.executeTakeFirst()) return;
+    if (await this.objectTo(tx, document)) return;
     const isWhole =
       (!document.file || file) && (await this.adopter.adopt(tx, document, CENTRE, file));
     await this.note(tx, document, isWhole ? undefined : null);
+  }
+
+  /** Once for each step back, so that a plea which the centre refuses is not made for ever. */
+  private async objectTo(tx: Tx, document: Received): Promise<boolean> {
+    const held = await tx.db
+      .selectFrom('received_documents')
+      .select('revision')
+      .where('key', '=', keyOf(document))
+      .executeTakeFirst();
+    const hasGoneBack = Number(document.row.revision) < (held?.revision ?? 0);
+    const plea = hasGoneBack && (await pleaAgainst(tx, document));
+    if (!plea) return false;
+    await recordPlea(tx, this.vault, plea);
+    await this.note(tx, { ...document, digest: '' }, undefined);
+    return true;
   }
 
   /** With a `failure`, even a null one, it is kept to be tried again. */
@@ -199,6 +216,7 @@ export class Share {
     const row = {
       key: keyOf(document),
       digest: document.digest,
+      revision: document.row.revision ?? null,
       unapplied,
       failure: failure ?? null,
     };
