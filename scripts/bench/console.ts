@@ -1,6 +1,7 @@
 import { chromium } from 'playwright-core';
 import { findChromium } from '../programs.js';
-import { type ApplianceProcess, PASSWORD } from './appliance-process.ts';
+import { PASSWORD } from './api-client.ts';
+import type { ApplianceProcess } from './appliance-process.ts';
 
 /** Signs in as the administrator, in Chromium with no graphics card, and goes on to `path`. */
 export async function openConsole({ port }: ApplianceProcess, path: string) {

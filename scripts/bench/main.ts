@@ -15,6 +15,9 @@ import { percentile, report } from './report.ts';
 import { benchRevocation } from './revocation.ts';
 import { benchSignInBurst } from './sign-in-burst.ts';
 import { benchStart } from './start.ts';
+import { benchBacklog } from './sync/backlog.ts';
+import { benchManyEdges } from './sync/many-edges.ts';
+import { benchQuietDay } from './sync/quiet-day.ts';
 import { benchVideo } from './video.ts';
 
 /** Every commit waits for one of these, so the figures cannot be read without it. */
@@ -54,6 +57,9 @@ const BENCHES: Record<string, (data: string) => Promise<void>> = {
   video: benchVideo,
   firmware: benchFirmware,
   insights: benchInsights,
+  backlog: benchBacklog,
+  quiet: benchQuietDay,
+  edges: benchManyEdges,
   demo: benchDemo,
 };
 

@@ -202,6 +202,9 @@ test('sites and devices are made at the centre for an edge, singly and from a fi
   );
   expect(JSON.stringify(journalOf(centre.folder, 'row.created'))).not.toContain(lock.secret);
 
+  expect(await admin.outcome('GET', '/locks/setup')).toBe('422 invalid-fields edge');
+  expect(await admin.read(`/locks/setup?edge=${edge.id}`)).toMatchObject(edge.appliance.trustedKey);
+
   const file = csv('deviceNo,type,site', 'NEWLOCK2,A1901,GIVEN');
   expect(await importInto(admin, 'locks', file)).toMatchObject({ errors: [{ field: 'edge' }] });
   const imported = await admin

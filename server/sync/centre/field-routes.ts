@@ -42,7 +42,12 @@ export function fieldRoutes({
     };
   const toDoor = toEdge(({ body }) => targets.having('locks', 'deviceNo', body.deviceNo));
 
+  const toChosen = toEdge(({ caller, edge }) => targets.chosen(caller?.scope.homeEdgeId ?? edge));
+
   return {
+    // A device that was given the centre's own key or ports would never work.
+    'GET /locks/setup': toChosen,
+    'GET /controllers/setup': toChosen,
     'POST /scan/unlock': toDoor,
     // Without its edge the page still says whether the caller may open, and that the lock cannot be reached.
     'POST /scan/door': (route, here) => async (asked) => {

@@ -35,7 +35,7 @@ export const staysHere = matcher(
 
 /** The edge has more, or newer, than it sends. The centre answers from its copies while the edge is away. */
 export const prefersEdge = matcher(
-  'GET /(devices/:id/readings|controllers/:id/(history|diagnostics)|(locks|controllers)/setup)',
+  'GET /(devices/:id/readings|controllers/:id/(history|diagnostics))',
 );
 
 /** What someone does to their own account, which its owning node keeps. */
