@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const LONG =
-  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/|sync\/chaos)/;
+  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/|sync\/(chaos|every))/;
 
 /** The long files first, so that no core stands idle at the end. A fresh machine has no timings. */
 class LongFirst extends BaseSequencer {
@@ -25,7 +25,7 @@ const ALL_ON_POSTGRES = [
   'tests/{access,administration,alarms,http,identity,insights,map,notifications}/*',
   'tests/{parameters,resources,rollout,transfer,work}/*',
   'tests/updates/{configuration,images,packages}',
-  'tests/sync/!(chaos)',
+  'tests/sync/!(chaos|every-route)',
 ];
 
 // The limits only end a test that hangs: nothing here measures speed.

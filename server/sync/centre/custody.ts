@@ -47,6 +47,19 @@ const OWN_ONLY: Record<string, [field: string, table: string] | undefined> = {
   'dictionary-entries': ['typeId', 'dictionary_types'],
 };
 
+/** What only an edge does. A route that ought to have been passed on fails here, and does not seem to work. */
+const EDGES_OWN = [
+  ...(['io.configured', 'parameters.ordered', 'lock.secret-issued', 'lock.replaced'] as const),
+  ...([
+    'broker.password-changed',
+    'controller.set',
+    'relay.switched',
+    'fingerprint.changed',
+  ] as const),
+  ...(['upgrade.changed', 'rollout.steered', 'finding.checked', 'command.requested'] as const),
+  ...(['command.reviewed', 'revocation.made'] as const),
+];
+
 /** Sees to it that a centre writes only its own rows, and that their edges hear of each change. */
 export function keepCustody(
   parts: Parts,
@@ -145,6 +158,10 @@ export function keepCustody(
     for (const { type, body } of entries)
       await requireOwn(tx, type === 'device.secret-issued' ? 'keys' : 'districts', [body.id]);
     await shares.changed(tx);
+  });
+
+  journal.first(EDGES_OWN, async () => {
+    throw new ApiError('kept-elsewhere', { message: FAULTS.edges });
   });
 
   // A release may bring menus and other shipped rows of its own.

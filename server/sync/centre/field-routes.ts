@@ -73,7 +73,12 @@ export function fieldRoutes({
         await applied.where('tokenHash', '=', hashSecret(String(body.token))).executeTakeFirst()
       )?.nodeId;
     }),
-    'POST /accounts/:id/fingerprints': toEdge(({ body }) => targets.named(body)),
+    'POST /accounts/:id/fingerprints': toEdge(
+      async ({ body, id, edge }) =>
+        (await targets.named(body)) ??
+        (await targets.edgesOf('/accounts', [id])).get(id) ??
+        targets.chosen(edge),
+    ),
     'GET /downloads/:id': (route, here) => async (asked) => {
       const [edgeId, id] = asked.id.split('.');
       if (!edgeId || !id) return here(asked);

@@ -27,7 +27,7 @@ import {
 } from './manners.ts';
 import { type Errand, hasFailed, type Relay, replyOf } from './relay.ts';
 import { isPending } from './request-stores.ts';
-import type { Targets } from './targets.ts';
+import { listsDevices, type Targets } from './targets.ts';
 
 const FAULTS = {
   oneEdge: text(
@@ -76,7 +76,7 @@ export class Routing {
     if (route.method === 'GET' || route.access === 'public' || staysHere(route)) return here;
     if (changesOwnAccount(route)) return this.ofOwnAccount(route, here);
     if (route.path.includes(':id')) return this.onRow(route, store, here);
-    if (!store || store.local) return here;
+    if (!store || (store.local && !listsDevices(store))) return here;
     return route.body?.ids && route.body.all
       ? this.onRows(route, store, here)
       : this.making(route, store, here);
@@ -215,7 +215,15 @@ export class Routing {
       const { caller, body } = asked as Asked & { caller: Caller };
       const { homeEdgeId } = caller.scope;
       const importsSites = name === 'sites' && route.path.includes('/import') && asked.edge;
-      if (!homeEdgeId && !importsSites && !MADE_AT_EDGES.includes(name)) return here(asked);
+      if (!homeEdgeId && !importsSites && !MADE_AT_EDGES.includes(name)) {
+        try {
+          return await here(asked);
+        } catch (error) {
+          // A file may edit the rows of the edge that is chosen.
+          if (!asked.edge || !(error instanceof ApiError && error.reason === 'kept-elsewhere'))
+            throw error;
+        }
+      }
       const spans =
         name === 'lockdowns' && !homeEdgeId && !body.siteId && typeof body.districtId === 'string';
       const tested =

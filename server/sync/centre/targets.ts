@@ -24,6 +24,9 @@ const FAULTS = {
   empty: text('No edge has a site in this district', '该区域内没有任何边缘节点的站点'),
 };
 
+/** A view over the tables of several kinds of device. */
+export const listsDevices = ({ table }: ResourceStore) => table.endsWith('_devices');
+
 /** Finds the edge that a call is for. */
 export class Targets {
   constructor(
@@ -45,7 +48,7 @@ export class Targets {
     db: Db = this.core.reads,
   ): Promise<Map<string, string>> {
     const store = this.storeAt(path);
-    const isDevice = path.startsWith('/devices/') || /_devices$/.test(store?.table ?? '');
+    const isDevice = path.startsWith('/devices/') || (store && listsDevices(store));
     const tables = isDevice ? DEVICES : store && !store.local ? [store.table] : [];
     const owners = await ownersOf(db, tables, ids);
     return new Map([...owners].filter(([, owner]) => owner !== this.core.nodeId));

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { errorCode } from '../../system/fatal.ts';
 import type { MediaFiles } from '../../video/media/files.ts';
 import type { Bell } from '../bell.ts';
-import { Lane, MEDIA_FILES } from '../carried-tables.ts';
+import { Lane, MEDIA_FILES, NAMED_BY } from '../carried-tables.ts';
 import { LinkError } from './client.ts';
 import { type Note, rowsNoted, strikeOut } from './outbox.ts';
 import type { Session } from './session.ts';
@@ -41,7 +41,8 @@ export async function carryFiles(session: Session, { media, bell, isTheirTurn }:
       note = await noteAfter(session, note)
     ) {
       const due = note;
-      await attempt(due.rowKey, () => send(session, media, due));
+      if (!(await awaitsItsRow(session, due)))
+        await attempt(due.rowKey, () => send(session, media, due));
     }
     await bell.wait(RETRY_MS, signal);
   }
@@ -60,6 +61,23 @@ function noteAfter({ core }: Session, last?: Note) {
     .orderBy('rowKey')
     .limit(1)
     .executeTakeFirst();
+}
+
+/** The centre takes no file of a row that it lacks. The sender rings again when that has gone. */
+async function awaitsItsRow({ core: { reads } }: Session, { tableName, rowKey }: Note) {
+  const attachment = reads.selectFrom('attachments').select('ownerId').where('id', '=', rowKey);
+  const ownerId =
+    tableName === 'attachments'
+      ? (await attachment.executeTakeFirst())?.ownerId
+      : rowKey.split('/').at(-1);
+  const owed = await reads
+    .selectFrom('outbox')
+    .select('rowKey')
+    .where('lane', '=', Lane.present)
+    .where('tableName', 'in', ['media', ...(NAMED_BY.key ?? []), ...(NAMED_BY.ownerId ?? [])])
+    .where('rowKey', '=', ownerId ?? '')
+    .executeTakeFirst();
+  return owed !== undefined;
 }
 
 async function send(session: Session, media: MediaFiles, note: Note) {

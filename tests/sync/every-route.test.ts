@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { CARRIED } from '../../server/sync/carried-tables.ts';
+import { runSql } from '../support/folders.ts';
+import { OF_SYNC, routeSamples } from '../support/route-samples.ts';
+import { startPair } from '../support/sync.ts';
+
+/** Each node has its own of these, so the edge's samples mean nothing at the centre. */
+const OWN =
+  /^\/(registrations|notification-\w+|deliveries|(upgrade|recycled)-packages|rejected-connections)\b/;
+/** Their code is the same for every resource, and one of each is tried. */
+const ALIKE = /^(?!\/locks\/).*\/(export|choices|import\/(preview|marked|template))$/;
+
+const REFUSED = {
+  'POST /cameras/:id/preview': '409 kept-elsewhere',
+  // Their samples have a role that was made at the edge.
+  'POST /accounts': '422 invalid-fields',
+  'POST /accounts/import': '422 invalid-fields',
+  'POST /api-tokens': '422 invalid-fields',
+};
+
+/** The carried tables of which the centre lacks a row of the edge's, or has one that only the edge should make. */
+function tablesDiffering(centre, edge) {
+  return Object.entries(CARRIED).flatMap(([table, { shared, common, partOf, ...spec }]) => {
+    const unlike = ['nodeId', spec.secrets, spec.sealed, spec.local, spec.unique].flat();
+    const rowsAt = ({ folder }) =>
+      runSql(folder, `select * from ${table}`)
+        .filter(
+          ({ id, nodeId }) => nodeId !== 'centre' && !(shared && id?.length !== 36 && !partOf),
+        )
+        .filter((row) => table !== 'operations' || folder === edge.folder || row.nodeId)
+        .map((row) =>
+          JSON.stringify(Object.entries(row).filter(([name]) => !unlike.includes(name))),
+        );
+    const [kept, copied] = [rowsAt(edge), new Set(rowsAt(centre))];
+    const isMixed = shared || common || ['sites', 'operation_people'].includes(table);
+    const lacking = kept.filter((row) => !copied.delete(row));
+    const extra = isMixed ? [] : [...copied];
+    return lacking.length + extra.length > 0 ? { table, lacking: lacking[0], extra: extra[0] } : [];
+  });
+}
+
+test('every call on an edge’s rows works through the centre, which ends with the same rows in every table', async () => {
+  const { centre, edge } = await startPair();
+  const { prepare } = await routeSamples(edge);
+  const user = await centre.addUser({ roleId: 'role-administrator' });
+  const ofEdge = { send: (...call) => user.send(...call).set('edge', edge.id) };
+  await edge.synced();
+  const outcomes = {};
+  for (const route of edge.appliance.routes) {
+    const { method, path, access } = route;
+    if (!Array.isArray(access) || [OF_SYNC, OWN, ALIKE].some((kind) => kind.test(path))) continue;
+    // An edge cannot put the centre's people in a task, so the scans have a test of their own.
+    if (/^\/scan\/(unlock|commands)/.test(path)) continue;
+    const call = await prepare(
+      route,
+      access[0],
+      path.startsWith('/work-orders') ? user : undefined,
+    );
+    await edge.synced();
+    const { status, body } = await call(ofEdge);
+    if (status !== (route.status ?? 200) || body.code === 20200)
+      outcomes[`${method} ${path}`] = `${status} ${body.data?.reason}`;
+  }
+  expect(outcomes).toEqual(REFUSED);
+
+  await expect.poll(() => edge.synced().then(() => tablesDiffering(centre, edge))).toEqual([]);
+  expect(await centre.admin.list('/set-aside-rows')).toEqual([]);
+  expect([...centre.logs, ...edge.logs].filter(({ level }) => level >= 50)).toEqual([]);
+}, 300_000);
