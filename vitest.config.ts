@@ -14,10 +14,13 @@ class LongFirst extends BaseSequencer {
 
 /** What matters most to a centre, and is run a second time with each appliance on PostgreSQL. */
 const ON_BOTH = [
-  'tests/identity/{managing,scopes,sign-in,throttle,totp}',
-  'tests/resources/bulk',
-  'tests/notifications/rules',
-  'tests/insights/figures',
+  'tests/identity/{accounts,at-once,mailed-links,managing,menus,registration}',
+  'tests/identity/{scopes,sign-in,throttle,totp}',
+  'tests/administration/*',
+  'tests/resources/{bulk,writing}',
+  'tests/notifications/{queue,rules}',
+  'tests/insights/{figures,periods}',
+  'tests/updates/packages',
   'tests/sync/{backlog,field-faults,link,permissions,phones,requests,shares}',
 ];
 /** `npm run test:postgres` runs these on PostgreSQL instead. */

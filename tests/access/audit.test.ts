@@ -6,7 +6,7 @@ import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { startAccess } from '../support/access.ts';
 import { backlogSent } from '../support/appliance.ts';
-import { sitewarden } from '../support/cli.ts';
+import { dataFlags, sitewarden } from '../support/cli.ts';
 import { runSql, temporaryFolder } from '../support/folders.ts';
 
 /** A site with a rightful opening, a refusal and a forced door, and an opening at another site. */
@@ -83,7 +83,7 @@ test('verify accepts an export, and names what was altered, added or taken out',
   const manifest = Buffer.from(String(Buffer.from(files['manifest.json'])).replace('2030', '2031'));
   const byKey = (content, key = publicKey) => verify(content, `--public-key=${key}`);
   const runs = await Promise.all([
-    verify(zip, '--data', folder),
+    verify(zip, ...dataFlags(folder)),
     byKey(zip),
     byKey(zipSync({ ...files, 'open-records.csv': empty })),
     byKey(zipSync({ ...files, 'manifest.json': manifest })),
@@ -112,14 +112,7 @@ test('the chain’s state is shown, and a check names an altered entry', async (
     return (await box.admin.read('/audit/chain')).lastCheck;
   };
   expect(await check()).toMatchObject({ firstBad: null, entries: expect.any(Number) });
-  await box.restart(() => {
-    for (const { name } of runSql(
-      box.folder,
-      "select name from sqlite_master where type = 'trigger'",
-    ))
-      runSql(box.folder, `drop trigger ${name}`);
-    runSql(box.folder, 'update journal set at = at + 1 where position = 7');
-  });
+  await box.restart(() => runSql(box.folder, 'update journal set at = at + 1 where position = 7'));
   expect(await check()).toMatchObject({ firstBad: { position: 7 } });
 });
 
@@ -131,7 +124,7 @@ test.each([
 ])('verify fails when %s behind the journal’s back', async (_, change) => {
   const box = await setUp();
   await box.restart(() => runSql(box.folder, change));
-  expect(await sitewarden(['verify', '--data', box.folder]).finished).toMatchObject({
+  expect(await sitewarden(['verify', ...dataFlags(box.folder)]).finished).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('missing or altered'),
   });

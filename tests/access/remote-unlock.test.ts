@@ -5,8 +5,8 @@ import { journalOf, runSql } from '../support/folders.ts';
 import { HOUR, iso, ManualClock, MINUTE, SECOND } from '../support/manual-clock.ts';
 import { stallingProxy } from '../support/stalling-proxy.ts';
 
-async function setUp() {
-  const box = await startTestAppliance();
+async function setUp(overrides = {}) {
+  const box = await startTestAppliance(overrides);
   const lock = await box.admin.addLock();
   const unlock = () => box.admin.post(`/locks/${lock.id}/unlock`, { reason: 'Repair' });
   return { ...box, box, lock, unlock };
@@ -129,7 +129,7 @@ test.each([{}, { reason: '  ' }, { reason: 'x'.repeat(201) }])(
 );
 
 test('a command that cannot be stored is not sent', async () => {
-  const { admin, folder, lock, plainLock } = await setUp();
+  const { admin, folder, lock, plainLock } = await setUp({ database: null });
   const device = await plainLock(lock);
   runSql(
     folder,

@@ -6,7 +6,8 @@ import { SECOND } from '../support/manual-clock.ts';
 import { csv, importInto } from '../support/sheets.ts';
 
 async function setUp() {
-  const box = await startAccess();
+  // Only an edge has locks, and its whole backup is its folder.
+  const box = await startAccess({}, { database: null });
   const lock = await box.onlineLock();
   const colleague = await box.addWorker();
   const task = await box.grant({ userIds: [box.worker.id, colleague.id] });

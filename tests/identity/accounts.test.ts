@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inspectDatabase } from '../../server/db/inspect.ts';
 import { verifyJournal } from '../../server/journal/verify.ts';
 import { USER_PASSWORD } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
-import { journalOf } from '../support/folders.ts';
+import { databaseOf, journalOf, storedBytes } from '../support/folders.ts';
 import { HOUR } from '../support/manual-clock.ts';
 
 /** The example of GB 11643 itself. */
@@ -196,7 +196,7 @@ test('erasing a leaver removes them from every file, and keeps the chain, their 
     fixture('700.jpg').subarray(700, 900),
   ];
   const tracesOnDisk = () => {
-    const files = readdirSync(folder).map((name) => readFileSync(join(folder, name)));
+    const files = storedBytes(folder);
     return traces.filter((trace) => files.some((file) => file.includes(trace)));
   };
   expect(tracesOnDisk()).toEqual(traces);
@@ -207,9 +207,9 @@ test('erasing a leaver removes them from every file, and keeps the chain, their 
   await admin.post(`/accounts/${id}/erase`);
   expect(tracesOnDisk()).toEqual([]);
 
-  expect(await inspectDatabase(join(folder, 'sitewarden.db'), verifyJournal)).toHaveProperty(
-    'heads',
-  );
+  expect(
+    await inspectDatabase(join(folder, 'sitewarden.db'), verifyJournal, databaseOf.get(folder)),
+  ).toHaveProperty('heads');
   const erased = `Erased account #${id.slice(-6)}`;
   expect(await admin.list('/open-records')).toMatchObject([
     { userName: erased, userPhone: null, admitted: 'A visitor' },

@@ -9,6 +9,7 @@ async function setUp() {
   const user = await box.addUser({ roleId: 'role-operator', companyId: company.id });
   const lock = await box.admin.addLock();
   const device = await box.plainLock(lock);
+  await box.until(`/locks/${lock.id}`, { online: true });
   const live = await listenLive(box.appliance.port, user.token);
   const unlock = (caller = user) =>
     caller.outcome('POST', `/locks/${lock.id}/unlock`, { reason: 'Check' });

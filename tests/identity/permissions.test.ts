@@ -111,7 +111,8 @@ function stateReader(folder) {
 }
 
 test('every route refuses a stranger, a user without its mark and a user out of scope, and admits each of its marks', async () => {
-  const box = await startTestAppliance();
+  // Writes are counted by SQLite's triggers.
+  const box = await startTestAppliance({ database: null });
   const { addUser, admin, anonymous, appliance, folder } = box;
   const unmarked = appliance.routes.filter(
     ({ access }) => !Array.isArray(access) || access.length === 0,

@@ -1,7 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { storedBytes } from '../support/folders.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../support/manual-clock.ts';
 import { SECRET, startNotifying, startReceiver } from '../support/notifications.ts';
 
@@ -46,8 +45,9 @@ test('a webhook is signed, keeps its id and its order through failures and a res
     'cleared',
   ]);
   expect(new Set(silent.requests.slice(0, 3).map((request) => request.body)).size).toBe(1);
-  const stored = ['', '-wal'].map((end) => readFileSync(join(box.folder, `sitewarden.db${end}`)));
-  expect(Buffer.concat(stored).toString('latin1')).not.toMatch(/url-token|SEC-a-secret/);
+  expect(Buffer.concat(storedBytes(box.folder)).toString('latin1')).not.toMatch(
+    /url-token|SEC-a-secret/,
+  );
 });
 
 test('a redirect is not followed, silence and endless replies end, and what has failed can be sent again', async () => {

@@ -6,7 +6,7 @@ import { openPostgres } from '../../server/db/postgres/database.ts';
 import { ADMIN_PASSWORD, apiAt } from './api.ts';
 import { startTestAppliance } from './appliance.ts';
 import { sitewarden } from './cli.ts';
-import { temporaryFolder } from './folders.ts';
+import { databaseOf, temporaryFolder } from './folders.ts';
 import { ManualClock } from './manual-clock.ts';
 import { newPostgresDatabase } from './postgres.ts';
 
@@ -68,5 +68,6 @@ export async function startCentreProcesses(count) {
   const processes = await Promise.all(
     Array.from({ length: count }, () => startCentreProcess(folder, '--database', database)),
   );
+  databaseOf.set(folder, database);
   return { database, folder, processes };
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { ADMIN_PASSWORD, apiAt } from './api.ts';
+import { databaseOf } from './folders.ts';
 
 export const FREE_PORTS = ['--port', '0', '--mqtt-port', '0'];
 
@@ -56,4 +57,9 @@ export async function startCommand(args, env = { SITEWARDEN_ADMIN_PASSWORD: ADMI
 
 export const serve = (folder, env?) =>
   startCommand(['serve', '--data', folder, ...FREE_PORTS], env);
-export const verify = (folder) => sitewarden(['verify', '--data', folder]).finished;
+/** The flags that name an appliance's data, on either database. */
+export const dataFlags = (folder) =>
+  databaseOf.has(folder)
+    ? ['--data', folder, '--database', databaseOf.get(folder)]
+    : ['--data', folder];
+export const verify = (folder) => sitewarden(['verify', ...dataFlags(folder)]).finished;

@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
-import { queryPostgresNow } from './postgres.ts';
+import { dumpPostgres, queryPostgresNow } from './postgres.ts';
 
 /** The URL for each folder whose appliance is on PostgreSQL. */
 export const databaseOf = new Map<string, string>();
@@ -25,6 +25,13 @@ export function runSql(folder, statement, ...parameters) {
   } finally {
     db.close();
   }
+}
+
+/** What a copy of the appliance's data would hold: its folder's files, and any dump of its database. */
+export function storedBytes(folder) {
+  const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const dumped = databaseOf.has(folder) ? dumpPostgres(databaseOf.get(folder)) : [];
+  return [...files.map(({ name }) => readFileSync(join(folder, name))), ...dumped];
 }
 
 export const journalOf = (folder, type) =>

@@ -36,6 +36,15 @@ export function queryPostgresNow(url, statement, ...values) {
   return reads ? JSON.parse(printed) : undefined;
 }
 
+/** Every row as text, and the bytes of each binary value. */
+export function dumpPostgres(url) {
+  const text = execFileSync(join(findPostgres(), 'pg_dump'), ['--data-only', url], {
+    maxBuffer: 2 ** 28,
+  });
+  const binary = [...String(text).matchAll(/\\x([0-9a-f]+)/g)];
+  return [text, ...binary.map(([, hex]) => Buffer.from(hex, 'hex'))];
+}
+
 async function createDatabase(template) {
   const name = `test_${randomBytes(8).toString('hex')}`;
   await queryPostgres(urlOf('postgres'), `create database ${name} template ${template}`);

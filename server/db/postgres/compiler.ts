@@ -9,10 +9,12 @@ import {
   OperatorNode,
   type OrderByItemNode,
   PostgresQueryCompiler,
+  PrimitiveValueListNode,
   RawNode,
   ReferenceNode,
   SelectQueryNode,
   TableNode,
+  ValueListNode,
   ValueNode,
 } from 'kysely';
 import { postgresFormOf } from '../dialect.ts';
@@ -26,6 +28,8 @@ const NULL_SAFE: Record<string, string> = {
   is: ' is not distinct from ',
   'is not': ' is distinct from ',
 };
+
+const WHEN_EMPTY: Record<string, string> = { in: 'false', 'not in': 'true' };
 
 /** Makes PostgreSQL read our SQL as SQLite does, so that a query is written once. */
 export class Compiler extends PostgresQueryCompiler {
@@ -52,10 +56,13 @@ export class Compiler extends PostgresQueryCompiler {
     super.visitRaw(postgresFormOf(node));
   }
 
-  /** PostgreSQL's `is` takes only a literal null. */
+  /** PostgreSQL's `is` takes only a literal null, and its `in` no empty list. */
   protected override visitBinaryOperation(node: BinaryOperationNode) {
     const { leftOperand, operator, rightOperand } = node;
-    const words = OperatorNode.is(operator) && NULL_SAFE[operator.operator];
+    const name = OperatorNode.is(operator) ? operator.operator : '';
+    const constant = isEmptyList(rightOperand) && WHEN_EMPTY[name];
+    if (constant) return this.append(constant);
+    const words = NULL_SAFE[name];
     if (!words || (ValueNode.is(rightOperand) && rightOperand.immediate))
       return super.visitBinaryOperation(node);
     this.visitNode(leftOperand);
@@ -106,6 +113,9 @@ export class Compiler extends PostgresQueryCompiler {
     return isOwn && this.required.has(`${table}.${column}`);
   }
 }
+
+const isEmptyList = (node: OperationNode) =>
+  (PrimitiveValueListNode.is(node) || ValueListNode.is(node)) && node.values.length === 0;
 
 const aliasOf = (node: OperationNode) =>
   AliasNode.is(node) && IdentifierNode.is(node.alias) ? node.alias.name : undefined;
