@@ -108,7 +108,7 @@ test('what a process keeps in memory follows another’s changes', async () => {
     .toContain('own-sensor');
 });
 
-test('the room that media takes is the same at every process', async () => {
+test('the room that media takes is the same at every process, and two do not both make it', async () => {
   const { first, second, database } = await startTwoCentres();
   const mb = 2 ** 20;
   await second.until('/video/status', { usedBytes: 0 });
@@ -123,6 +123,14 @@ test('the room that media takes is the same at every process', async () => {
   await second.until('/video/status', { usedBytes: 18 * mb });
   await first.admin.post('/sys-config/modify', { mediaQuotaGb: 0.01 });
   await second.until('/video/status', { usedBytes: 9 * mb, quotaBytes: Math.round(10.24 * mb) });
+
+  await queryPostgres(database, "update media set status = 'finished'");
+  for (const { appliance } of [first, second]) appliance.video.media.recount();
+  for (const { until } of [first, second]) await until('/video/status', { usedBytes: 9 * mb });
+  const removals = "select body from journal where type = 'media.removed'";
+  expect(await queryPostgres(database, removals)).toEqual(
+    Array(2).fill({ body: JSON.stringify({ ids: ['clip-1', 'clip-2', 'clip-3'] }) }),
+  );
 });
 
 test('a check of the journal shows at every process until its result is there', async () => {
