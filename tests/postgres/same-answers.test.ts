@@ -36,8 +36,10 @@ async function startTwins() {
 
   runSql(folder, "update settings set value = 'central' where key = 'role'");
   const database = await newPostgresDatabase();
-  const moved = temporaryFolder();
-  cpSync(folder, moved, { recursive: true });
+  // Two copies, because a map's version is its file's time, which copying rounds.
+  const [kept, moved] = [temporaryFolder(), temporaryFolder()];
+  for (const copy of [kept, moved])
+    cpSync(folder, copy, { recursive: true, preserveTimestamps: true });
   await moveToPostgres(moved, database);
   const start = async (data, database?) => {
     const options = { role: 'central', data, host: '127.0.0.1', port: 0, mqttPort: 0 };
@@ -46,7 +48,7 @@ async function startTwins() {
     onTestFinished(centre.stop);
     return centre;
   };
-  const centres = [await start(folder), await start(moved, database)];
+  const centres = [await start(kept), await start(moved, database)];
 
   /** Asks both, and returns the answer that they must agree on. */
   const ask = async (what, request = (user) => user.send('GET', what), { token } = admin) => {
