@@ -172,6 +172,9 @@ test('an edge that moves to a new centre gives it all of its past', async () => 
   const next = await startCentre({ clock: centre.clock });
   const { id, token } = await next.admin.post('/edges', { name: 'Moved' });
   await edge.admin.post('/sync-link', { url: `http://127.0.0.1:${next.appliance.port}`, token });
+  // Comparing blocks this process, in which the edge and the centre must work.
+  await next.until('/open-records', { total: 3 });
+  await edge.until('/sync-link', { backlog: { entries: 0, rows: 0 } });
   await expect.poll(() => copiesDiffering(next, { ...edge, id })).toEqual([]);
   expect(await alarmsAbout(next)).toEqual([]);
 });
