@@ -25,6 +25,8 @@ export interface Resource<F extends Fields = Fields> {
   /** Lowers the number of rows that may be written together, where each takes long to check. */
   rowLimit?: number;
   /** Any one of the `view` marks is enough. An action without a mark does not exist. */
+  /** It can be added and edited, but not from a file. */
+  notImported?: true;
   marks: { view: Audience; create?: Mark; edit?: Mark; delete?: Mark };
 }
 

@@ -8,7 +8,8 @@ export const MAX_UNPACKED_MB = 100;
 const MAX_WRITTEN_ROWS = 20_000;
 
 /** Records are export only, and so is whatever cannot be both added and edited. */
-export const isImportable = ({ marks }: Resource) => !!marks.create && !!marks.edit;
+export const isImportable = ({ marks, notImported }: Resource) =>
+  !!marks.create && !!marks.edit && !notImported;
 
 /** How many rows one import, bulk edit or bulk delete may take. */
 export const rowLimitOf = ({ rowLimit }: Resource) => rowLimit ?? MAX_WRITTEN_ROWS;

@@ -9,6 +9,7 @@ import type { Viewer } from '../identity/rights.ts';
 import { columnOf } from '../resources/columns.ts';
 import { visibleRows } from '../resources/reading.ts';
 import type { ResourceStore } from '../resources/store.ts';
+import { isBehindSilence } from '../sync/silence.ts';
 import { isNotRetired, isServing } from './lock-conditions.ts';
 import type { LockLinks } from './lock-links.ts';
 import { reissueSecrets } from './secrets.ts';
@@ -62,7 +63,11 @@ async function summarise(core: Core, store: ResourceStore, viewer: Viewer) {
   });
   const query = visibleRows(core.reads, store, viewer.scope)
     .select([sql<number>`count(*)`.as('total'), ...counts])
-    .select(sql`count(case when ${isServing} and locks.passive = 1 then 1 end)`.as('unwatched'))
+    .select(
+      sql`count(case when ${isServing} and (locks.passive = 1 or ${isBehindSilence('locks')}) then 1 end)`.as(
+        'unwatched',
+      ),
+    )
     .where(isNotRetired('locks'));
   const summaries = await core.slowReads.all(
     query.$castTo<Omit<LockSummary, 'availability'> & { unwatched: number }>(),

@@ -24,11 +24,18 @@ const IDS_PER_QUERY = 5000;
 
 export type Query = SelectQueryBuilder<AnyTables, string, object>;
 
+/** At a centre, whoever sees all of an edge sees its rows of these too, at a site or not. */
+const MAY_HAVE_NO_SITE = ['locks', 'manifests', 'keys', 'customers', 'districts', 'lockdowns'];
+
 /** Deleted rows included. */
 export function rowsInScope(db: Db, store: ResourceStore, scope: Scope): Query {
   let query: Query = untyped(db).selectFrom<string>(store.table);
   for (const [table, key, on] of store.joins) query = query.leftJoin(table, key, on);
-  return query.where(store.inScope(scope));
+  const isOfWholeEdge = scope.edgeId && isWholeEstate({ ...scope, edgeId: null });
+  if (!isOfWholeEdge || !MAY_HAVE_NO_SITE.includes(store.table))
+    return query.where(store.inScope(scope));
+  const owner = sql.ref(`${store.table}.nodeId`);
+  return query.where(sql<boolean>`(${owner} = ${scope.edgeId} or ${store.inScope(scope)})`);
 }
 
 /** Where every read of a resource starts: the rows that exist and that this scope may see. */

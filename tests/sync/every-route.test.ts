@@ -22,11 +22,14 @@ const REFUSED = {
 function tablesDiffering(centre, edge) {
   return Object.entries(CARRIED).flatMap(([table, { shared, common, partOf, ...spec }]) => {
     const unlike = ['nodeId', spec.secrets, spec.sealed, spec.local, spec.unique].flat();
+    // Each node removes its own files.
+    if (table === 'media') unlike.push('revision');
     const rowsAt = ({ folder }) =>
       runSql(folder, `select * from ${table}`)
         .filter(
           ({ id, nodeId }) => nodeId !== 'centre' && !(shared && id?.length !== 36 && !partOf),
         )
+        .filter(({ roleId }) => table !== 'role_menus' || roleId.length === 36)
         .filter((row) => table !== 'operations' || folder === edge.folder || row.nodeId)
         .map((row) =>
           JSON.stringify(Object.entries(row).filter(([name]) => !unlike.includes(name))),
@@ -44,17 +47,18 @@ test('every call on an edge’s rows works through the centre, which ends with t
   const { prepare } = await routeSamples(edge);
   const user = await centre.addUser({ roleId: 'role-administrator' });
   const ofEdge = { send: (...call) => user.send(...call).set('edge', edge.id) };
+  const crew = { ...user, post: (...call) => edge.synced().then(() => user.post(...call)) };
   await edge.synced();
   const outcomes = {};
   for (const route of edge.appliance.routes) {
     const { method, path, access } = route;
     if (!Array.isArray(access) || [OF_SYNC, OWN, ALIKE].some((kind) => kind.test(path))) continue;
-    // An edge cannot put the centre's people in a task, so the scans have a test of their own.
+    // Their samples are made by a scan at the edge. They are tried in phones.test.ts.
     if (/^\/scan\/(unlock|commands)/.test(path)) continue;
     const call = await prepare(
       route,
       access[0],
-      path.startsWith('/work-orders') ? user : undefined,
+      path.startsWith('/work-orders') ? crew : undefined,
     );
     await edge.synced();
     const { status, body } = await call(ofEdge);

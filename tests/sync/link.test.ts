@@ -206,12 +206,22 @@ test('devices behind a silent edge are unknown under one alarm, which lifts when
   await edge.unplug();
   expect((await seen()).locks).toEqual(['online closed', 'online closed']);
 
-  clock.skip(3 * MINUTE);
-  clock.advance(20 * SECOND);
-  await expect.poll(seen).toEqual({
+  const began = clock.now();
+  const soon = () => {
+    clock.advance(10 * SECOND);
+    return seen();
+  };
+  await expect.poll(soon).toEqual({
     ...{ locks: ['unknown unknown', 'unknown unknown'], sites: ['unknown'] },
     ...{ alarms: ['edge-silent pending'], edges: ['silent'] },
   });
+  expect(clock.now() - began).toBeGreaterThanOrEqual(3 * MINUTE);
+  expect(await centre.admin.read('/locks/summary')).toMatchObject({
+    online: 0,
+    offline: 0,
+    availability: null,
+  });
+
   for (const lock of locks) await (await edge.plainLock(lock)).status();
   await edge.plugIn();
   expect(await seen()).toEqual({

@@ -11,6 +11,7 @@ export const edges = defineResource({
   noun: text('edge', '边缘节点'),
   titleField: 'name',
   sort: 'name',
+  notImported: true,
   marks: { view, create: 'sync:edit', edit: 'sync:edit', delete: 'sync:edit' },
   columns: ['name', 'state', 'version', 'contactAt', 'backlog', 'clockOffsetS', 'siteCount'],
   fields: {

@@ -173,7 +173,7 @@ export const SUMMARY_FILTERS = {
 } as const;
 
 export type LockSummary = Record<'total' | keyof typeof SUMMARY_FILTERS, number> & {
-  /** The share of the locks in service, passive ones aside, that are not offline, from 0 to 1. Null when there are none. */
+  /** The share of the locks in service, passive and unknown ones aside, that are not offline, from 0 to 1. Null when there are none. */
   availability: number | null;
 };
 

@@ -9,7 +9,7 @@ import { requireRow } from '../../resources/reading.ts';
 import { type ResourceStore, storeNamed } from '../../resources/store.ts';
 import type { ResourceWriter } from '../../resources/writing.ts';
 import { isoTime } from '../../system/iso-time.ts';
-import { Tally } from '../../system/tally.ts';
+import { SharedTally } from '../../system/shared-tally.ts';
 import { keyOf } from '../digests.ts';
 import { tableOf } from '../documents.ts';
 import type { Plea } from '../protocol.ts';
@@ -29,10 +29,10 @@ interface Needs extends Parts {
 
 /** What an edge has done to the centre's rows. Each is weighed once, and the share then says how things stand. */
 export class Pleas {
-  private readonly wrongPasswords: Tally;
+  private readonly wrongPasswords: SharedTally;
 
   constructor(private readonly needs: Needs) {
-    this.wrongPasswords = new Tally(needs.core.clock, 3_600_000);
+    this.wrongPasswords = new SharedTally(needs.core, 'plea-passwords', 3_600_000);
   }
 
   async hear(edgeId: string, pleas: Plea[]) {
@@ -109,9 +109,11 @@ export class Pleas {
           .where('id', '=', rowId)
           .executeTakeFirst()
       )?.passwordHash ?? undefined;
-    if (this.wrongPasswords.ages(edgeId).length >= WRONG_PASSWORDS_PER_HOUR) return undefined;
+    if ((await this.wrongPasswords.ages(edgeId)).length >= WRONG_PASSWORDS_PER_HOUR)
+      return undefined;
     const stored = await hashIn({ db: core.reads });
-    if (!(await passwords.matches(old, stored))) return void this.wrongPasswords.add(edgeId);
+    if (!(await passwords.matches(old, stored)))
+      return void (await this.wrongPasswords.add(edgeId));
     return async (tx: Tx) => {
       if ((await hashIn(tx)) !== stored) throw new ApiError('changed-meanwhile');
       await setPassword(core, tx, rowId, {

@@ -151,7 +151,8 @@ export class Routing {
     const revoked = route.method === 'PATCH' ? revokingPart(store.resource.name, changes) : {};
     if (Object.keys(revoked).length > 0) return { body: changes, revokes: true };
     const earlier = this.needs.core.reads.selectFrom('edge_requests').select('id').where(isPending);
-    if (await earlier.where('targetId', '=', row.id).where('kind', '=', 'call').executeTakeFirst())
+    const same = { targetId: row.id, kind: 'call', resource: store.resource.name } as const;
+    if (await earlier.where((eb) => eb.and(same)).executeTakeFirst())
       throw new ApiError('wrong-state', { message: FAULTS.waiting });
     // After a clash, the centre's name for it is not the edge's.
     const { unique = '' } = carried(store.table) ?? {};
@@ -252,7 +253,12 @@ export class Routing {
         (await idsInScope(core.reads, placeStore, caller.scope, [String(place)])).length > 0;
       const targetName = isShown ? await this.titleOf(placeStore, [String(place)]) : null;
       return this.send(
-        edgeIds.map((edgeId) => errandOf(route, store, asked, edgeId, { targetName })),
+        edgeIds.map((edgeId) =>
+          errandOf(route, store, asked, edgeId, {
+            targetName,
+            targetId: isShown ? String(place) : null,
+          }),
+        ),
         asked,
       );
     };

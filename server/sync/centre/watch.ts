@@ -21,12 +21,15 @@ const KEPT_MS = 400 * 86_400_000;
 /** Looks for silent edges, tries what was set aside, and forgets old requests. */
 export function edgeWatch(parts: Parts, copies: Copies): Waker {
   const { core } = parts;
-  // The centre may itself have been the one that was away.
-  const firstLookAt = core.clock.elapsed() + SILENT_AFTER_MS;
+  let [watchingSince, lastRoundAt] = [0, -Infinity];
   return new Waker(core, async () => {
-    if (core.clock.elapsed() >= firstLookAt) await findSilent(parts);
+    const now = core.clock.elapsed();
+    // After a gap in its rounds, the centre or its database may have been the one that was away.
+    if (now - lastRoundAt > 3 * ROUND_EVERY_MS) watchingSince = now;
+    if (now - watchingSince >= SILENT_AFTER_MS) await findSilent(parts);
     await retryUnasked(core, copies);
     await forgetRequests(parts);
+    lastRoundAt = now;
     return core.clock.now() + ROUND_EVERY_MS;
   });
 }
