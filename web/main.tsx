@@ -15,6 +15,7 @@ import './styles/video.css';
 import './styles/updates.css';
 import './styles/insights.css';
 import './styles/wall.css';
+import './styles/sync.css';
 import { setNonce } from 'get-nonce';
 import { createRoot } from 'react-dom/client';
 import { startI18n } from './i18n.ts';

@@ -1,10 +1,10 @@
 import { IconPhotoUp } from '@tabler/icons-react';
 import { useState } from 'react';
-import { isManageable } from '../../server/contract/resource.ts';
 import { type Account, accounts, photoFields } from '../../server/contract/resources/accounts.ts';
 import { api } from '../api/index.ts';
 import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
+import { isEditable } from '../kit/keepers.tsx';
 import { ToolButton } from '../kit/ListToolbar.tsx';
 import { PictureInput } from '../kit/PictureInput.tsx';
 import { usePicture } from '../kit/pictures.ts';
@@ -96,7 +96,7 @@ function Photo({ account }: { account: Account }) {
     <PictureInput
       field={photoFields.photo}
       address={usePicture(path, account.photoAt)}
-      onChange={useCan()('accounts:edit') && isManageable(account) ? store : undefined}
+      onChange={useCan()('accounts:edit') && isEditable(account) ? store : undefined}
     />
   );
 }

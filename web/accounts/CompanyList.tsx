@@ -6,6 +6,7 @@ import { api } from '../api/index.ts';
 import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
+import { isFromCentre } from '../kit/keepers.tsx';
 import { rowPath } from '../kit/queries.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { countLink } from '../kit/ScreenLink.tsx';
@@ -24,7 +25,8 @@ export function CompanyList() {
     refresh(companies.name);
   };
   const button = (size: 'xs' | 'compact-xs') => (row: Row) =>
-    mayEdit && (
+    mayEdit &&
+    (stepFor(row) === 'suspend' || !isFromCentre(row)) && (
       <Button size={size} variant="default" onClick={() => setCompany(row)}>
         {t(`companies.${stepFor(row)}.label`)}
       </Button>

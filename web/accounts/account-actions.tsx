@@ -8,6 +8,7 @@ import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { FieldsDialog } from '../kit/FieldsDialog.tsx';
+import { isFromCentre } from '../kit/keepers.tsx';
 import { rowPath } from '../kit/queries.ts';
 import { DetailAction, RowAction } from '../kit/RowAction.tsx';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
@@ -49,7 +50,9 @@ export function useAccountActions() {
       activate: can('accounts:edit') && email && !emailActivated,
       erase: other && can('accounts:erase'),
     };
-    return (Object.keys(offered) as Action[]).filter((action) => offered[action]);
+    return (Object.keys(offered) as Action[]).filter(
+      (action) => offered[action] && (action === 'disable' || !isFromCentre(account)),
+    );
   };
   const button = (action: Action, account: Account) => ({
     label: t(`accounts.${action}.label`),

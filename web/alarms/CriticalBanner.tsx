@@ -66,7 +66,9 @@ export function CriticalBanner() {
       <Group gap="4px 10px">
         <Text size="sm" flex="1 1 16rem" className="breakable">
           <ScreenLink screen="alarm_record" query={{ open: alarm.id }}>
-            <strong>{t('alarms.banner.text', { ...alarm })}</strong>
+            <strong>
+              {t(alarm.siteName ? 'alarms.banner.text' : 'sync.edgeAlarm', { ...alarm })}
+            </strong>
           </ScreenLink>
           {' · '}
           <Age at={String(alarm.raisedAt)} />

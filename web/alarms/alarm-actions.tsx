@@ -84,7 +84,7 @@ export function useAlarmActions() {
         onClick={() => begin({ name, picked, rows, onDone })}
       />
     )),
-    can('work-orders:create') && rows.some(isOpen) && (
+    can('work-orders:create') && rows.some((alarm) => isOpen(alarm) && alarm.siteId) && (
       <DetailAction
         key="transfer"
         label={t('work.transfer.label')}
@@ -136,7 +136,7 @@ function Subject({ doing: { picked, rows } }: Pick<DialogProps, 'doing'>) {
   return (
     <Text size="sm" fw={600} className="breakable">
       {only
-        ? `${only.title} · ${only.device} · ${only.siteName}`
+        ? [only.title, only.device, only.siteName].filter(Boolean).join(' · ')
         : t('alarms.many', { count: picked.count })}
     </Text>
   );

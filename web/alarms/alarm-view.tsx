@@ -4,6 +4,7 @@ import { optionOf } from '../../server/contract/fields.ts';
 import { type Alarm, alarms } from '../../server/contract/resources/alarms.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, NoValue, type Renderers } from '../kit/FieldValue.tsx';
+import { ScreenLink } from '../kit/ScreenLink.tsx';
 
 const valueText = ({ value, unit }: Alarm) =>
   value === null ? null : `${value} ${unit ?? ''}`.trim();
@@ -51,6 +52,12 @@ export const alarmRenderers: Renderers<Alarm> = {
   title: (alarm) => <Title alarm={alarm} />,
   value: (alarm) => valueText(alarm) ?? <NoValue />,
   device(alarm) {
+    if (alarm.deviceKind === 'edge')
+      return (
+        <ScreenLink screen="central_sync" query={{ open: String(alarm.deviceId) }}>
+          <FieldValue resource={alarms} name="device" row={alarm} />
+        </ScreenLink>
+      );
     const name = (['lockId', 'gatewayId', 'controllerId', 'cameraId'] as const).find(
       (link) => alarm[link],
     );

@@ -4,6 +4,7 @@ import {
   type FailureData,
   ResultCode,
 } from '../../server/contract/envelope.ts';
+import { EDGE_FILTER, type Pending } from '../../server/contract/sync.ts';
 
 const TIMEOUT_MS = 50_000;
 const ZERO_WIDTH = /[\u200b-\u200d\u2060\ufeff]/g;
@@ -26,6 +27,15 @@ export interface Call {
   onBytes?(received: number): void;
 }
 
+/** A call that a centre has queued. It is thrown, so that no caller can take it for done. */
+export interface Deferral {
+  kind: 'pending';
+  message: string;
+  requestIds: string[];
+  /** When the call was made, by `performance.now()`. */
+  calledAt: number;
+}
+
 /** Everything that can go wrong with a call, for the shell to act on. */
 export type Trouble =
   | {
@@ -37,7 +47,8 @@ export type Trouble =
         | 'timeout'
         | 'cancelled';
     }
-  | { kind: 'refused' | 'transport' | 'service-error'; message?: string };
+  | { kind: 'refused' | 'transport' | 'service-error'; message?: string }
+  | Deferral;
 
 export class CallError extends Error {
   constructor(
@@ -56,10 +67,15 @@ export class CallError extends Error {
   }
 }
 
+export const isDeferred = (error: unknown) =>
+  error instanceof CallError && error.trouble.kind === 'pending';
+
 interface Host {
   baseUrl: string;
   token(): string | undefined;
   language(): string;
+  /** The edge to which a centre is to narrow its answers. */
+  edge?(): string | undefined;
   onTrouble(error: CallError, call: Call): void;
 }
 
@@ -76,12 +92,21 @@ export class Client {
   constructor(private readonly host: Host) {}
 
   get headers(): Record<string, string> {
-    const token = this.host.token();
-    return { language: this.host.language(), ...(token && { 'X-token': token }) };
+    const [token, edge] = [this.host.token(), this.host.edge?.()];
+    return {
+      language: this.host.language(),
+      ...(token && { 'X-token': token }),
+      ...(edge && { [EDGE_FILTER]: edge }),
+    };
   }
 
   call<Data>(path: string, call: Call = {}): Promise<Data> {
-    return this.send(path, call, async (response) => unwrap(await readJson(response)) as Data);
+    const calledAt = performance.now();
+    return this.send(
+      path,
+      call,
+      async (response) => unwrap(await readJson(response), calledAt) as Data,
+    );
   }
 
   /** For a call that answers with a file, which may take as long as it keeps coming. Its name is in the headers. */
@@ -203,7 +228,7 @@ async function readJson(response: Response): Promise<Envelope | LegacyReply> {
   throw new CallError({ kind: 'transport', message: `HTTP ${response.status}` });
 }
 
-function unwrap(reply: Envelope | LegacyReply): unknown {
+function unwrap(reply: Envelope | LegacyReply, calledAt = performance.now()): unknown {
   if ('result_code' in reply) {
     const code = Number(reply.result_code);
     if (LEGACY_SUCCESS.includes(code)) return reply;
@@ -212,6 +237,10 @@ function unwrap(reply: Envelope | LegacyReply): unknown {
     throw new CallError({ kind: 'service-error', message: reply.err_msg });
   }
   if (reply.code === Code.success) return reply.data;
+  if (reply.code === Code.pending) {
+    const { requestIds } = reply.data as Pending;
+    throw new CallError({ kind: 'pending', message: reply.message, requestIds, calledAt });
+  }
   const data = (reply.data ?? {}) as Partial<FailureData>;
   if (reply.code === Code.sessionEnded) throw new CallError({ kind: 'session-ended' }, data);
   if (reply.code === Code.noToken) throw new CallError({ kind: 'no-token' });

@@ -2,12 +2,14 @@ import { QueryClient } from '@tanstack/react-query';
 import { currentLanguage } from '../i18n.ts';
 import { storedToken } from '../shell/session.ts';
 import { Client } from './client.ts';
+import { edgeFilter } from './edge-filter.ts';
 import { handleTrouble } from './trouble.ts';
 
 export const api = new Client({
   baseUrl: '/api',
   token: storedToken,
   language: currentLanguage,
+  edge: edgeFilter,
   onTrouble: handleTrouble,
 });
 

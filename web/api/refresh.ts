@@ -58,6 +58,7 @@ const SHOWN_IN: Record<string, string[]> = {
     'relays',
     'cameras',
     'controller-events',
+    'edges',
     SITE_MAP,
   ],
   customers: ['sites', 'accounts', 'manifests'],
@@ -108,6 +109,9 @@ const SHOWN_IN: Record<string, string[]> = {
   companies: ['accounts'],
   roles: ['accounts', ACCESS],
   menus: ['roles'],
+  'edge-requests': ['own-requests'],
+  'own-requests': ['edge-requests'],
+  'set-aside-rows': ['edges'],
   'dictionary-types': ['dictionary-entries'],
   'dictionary-entries': ['dictionary-types'],
 };

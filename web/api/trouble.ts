@@ -1,8 +1,10 @@
 import { t } from 'i18next';
 import { navigate } from 'wouter/use-browser-location';
+import { EDGE_FILTER } from '../../server/contract/sync.ts';
 import { raiseNotice, toast, visitOver } from '../shell/messages.ts';
 import { clearSession, forgetToken, signInAddress } from '../shell/session.ts';
-import { type Call, CallError } from './client.ts';
+import { type Call, CallError, isDeferred } from './client.ts';
+import { lastDeferral } from './pending.ts';
 
 const REDIRECT_DELAY_MS = 1000;
 const TIMEOUT_SHOWN_MS = 5000;
@@ -11,7 +13,10 @@ const TIMEOUT_SHOWN_MS = 5000;
 export function describe(error: unknown): string {
   if (!(error instanceof CallError)) return t('errors.server');
   const { trouble } = error;
+  if (error.errors.some(({ field }) => field === EDGE_FILTER)) return t('sync.filter.needed');
   switch (trouble.kind) {
+    case 'pending':
+      return trouble.message;
     case 'refused':
       return trouble.message || t('errors.server');
     case 'service-error':
@@ -27,11 +32,18 @@ export function describe(error: unknown): string {
   }
 }
 
+/** The same, but nothing for a call that is pending, of which the shell has told the user. */
+export const problemOf = (error: unknown) =>
+  error && !isDeferred(error) ? describe(error) : undefined;
+
 /** The console's answer to each kind of failure. */
 export function handleTrouble(error: CallError, call: Call) {
   switch (error.trouble.kind) {
     case 'cancelled':
       return;
+    case 'pending':
+      toast.waiting(error.trouble.message);
+      return lastDeferral.set(error.trouble);
     case 'session-ended':
       // A visitor needs to know why, and a reload would take the notice away.
       if (error.data.cause === 'account-expired') {

@@ -13,6 +13,7 @@ import { countOf } from '../kit/SelectionBar.tsx';
 import type { Picked } from '../kit/selection.ts';
 import { useSubmit } from '../kit/submit.tsx';
 import { toast } from '../shell/messages.ts';
+import { useIsCentre } from '../shell/session.ts';
 
 const PATH = `/${fieldDevices.name}/configuration`;
 const EXAMPLES = 3;
@@ -53,11 +54,13 @@ export function GenerateDialog(props: Props) {
 function GenerateForm({ picked, preview, onClose }: Props & { preview: ConfigurationPreview }) {
   const { t } = useWords();
   const { files, heard, online, elsewhere, mqttPort, fsuPort, publicHost } = preview;
-  const host = (publicHost ?? location.hostname).replace(/^\[|\]$/g, '');
+  // Devices call their edge, whose address a centre does not know.
+  const isCentre = useIsCentre();
+  const host = isCentre ? '' : (publicHost ?? location.hostname).replace(/^\[|\]$/g, '');
   // A device that has never been heard from has no connection to lose.
   const form = useFieldForm(configurationFields, {
     host,
-    mqttPort,
+    mqttPort: mqttPort || undefined,
     fsuPort,
     replaceSecrets: heard === 0,
   });
@@ -79,6 +82,7 @@ function GenerateForm({ picked, preview, onClose }: Props & { preview: Configura
     <form onSubmit={onSubmit} noValidate>
       <Stack gap="sm">
         <Text size="sm">{t('configuration.text')}</Text>
+        {isCentre && <Text size="sm">{t('sync.setup.files')}</Text>}
         <div className="form-grid">
           {(['host', 'mqttPort', 'fsuPort'] as const).map((name) => (
             <FieldInput key={name} form={form} name={name} field={configurationFields[name]} />

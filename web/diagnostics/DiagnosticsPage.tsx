@@ -6,6 +6,7 @@ import {
 import { useWords } from '../i18n.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { ScreenTabs } from '../kit/ScreenTabs.tsx';
+import { useIsCentre } from '../shell/session.ts';
 
 const LISTS = { messages: setAsideMessages, gaps: eventGaps, rejected: rejectedConnections };
 
@@ -22,5 +23,7 @@ export default function DiagnosticsPage() {
       />
     ),
   });
-  return <ScreenTabs tabs={[tab('messages'), tab('gaps'), tab('rejected')]} />;
+  // No lock connects to a centre.
+  const rejected = useIsCentre() ? [] : [tab('rejected')];
+  return <ScreenTabs tabs={[tab('messages'), tab('gaps'), ...rejected]} />;
 }

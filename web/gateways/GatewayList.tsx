@@ -100,7 +100,7 @@ export function GatewayList() {
           size={660}
           onClose={() => setIssued(undefined)}
         >
-          <LockSetupFacts deviceNo={issued.deviceNo} />
+          <LockSetupFacts siteId={issued.siteId} deviceNo={issued.deviceNo} />
         </ShownOnceDialog>
       )}
     </>

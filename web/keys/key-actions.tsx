@@ -9,6 +9,7 @@ import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { FieldsDialog } from '../kit/FieldsDialog.tsx';
 import { formatTime } from '../kit/format.ts';
+import { isFromCentre } from '../kit/keepers.tsx';
 import { rowPath } from '../kit/queries.ts';
 import { DetailAction } from '../kit/RowAction.tsx';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
@@ -59,7 +60,10 @@ export function useKeyActions() {
   const [issued, setIssued] = useState<IssuedKey>();
   const stepsFor = (key: Key) =>
     (Object.keys(STEPS) as Name[]).filter(
-      (name) => can(STEPS[name].mark) && STEPS[name].applies(key),
+      (name) =>
+        can(STEPS[name].mark) &&
+        STEPS[name].applies(key) &&
+        ('revokes' in STEPS[name] || !isFromCentre(key)),
     );
   return {
     forDetails: (key: Key) =>

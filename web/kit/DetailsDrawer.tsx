@@ -9,6 +9,7 @@ import { openDialogs } from './Dialog.tsx';
 import { Facts } from './Facts.tsx';
 import { FieldValue, type Renderers } from './FieldValue.tsx';
 import { ruledOut } from './field-form.ts';
+import { KeeperNote } from './keepers.tsx';
 import { Placeholder } from './Placeholder.tsx';
 import { useRow } from './queries.ts';
 
@@ -95,6 +96,7 @@ export function DetailsDrawer<Item extends Row>({
           <Group gap="xs" className="details-actions">
             {actions(row)}
           </Group>
+          <KeeperNote row={row} />
           {lead?.(row)}
           {all
             .filter(({ fields }) => fields.length > 0)

@@ -1,9 +1,13 @@
 import { Box, Button, Group, Modal, type ModalProps, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
-import { describe } from '../api/trouble.ts';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { lastDeferral } from '../api/pending.ts';
+import { problemOf } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
+import { lazy } from './lazy.tsx';
 import { FormProblem } from './submit.tsx';
+
+const EdgePicker = lazy(() => import('../sync/EdgePicker.tsx'));
 
 /** Above the details drawer, from which dialogs are opened too. */
 const DIALOG_LAYER = 250;
@@ -16,6 +20,7 @@ export function Dialog(props: Omit<ModalProps, 'opened'>) {
   const [opener] = useState(document.activeElement);
   const [beneath] = useState(openDialogs);
   useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
+  useClosingOnDeferral(props.onClose);
   return (
     <Modal
       opened
@@ -26,6 +31,14 @@ export function Dialog(props: Omit<ModalProps, 'opened'>) {
       onClose={() => openDialogs() > beneath + 1 || props.onClose()}
     />
   );
+}
+
+/** A dialog's work is over once its call waits for an edge. While it is open, nothing else can make one. */
+function useClosingOnDeferral(onClose: () => void) {
+  const [openedAt] = useState(() => performance.now());
+  const isDeferred = (lastDeferral.useValue()?.calledAt ?? 0) > openedAt;
+  const close = useEffectEvent(onClose);
+  useEffect(() => void (isDeferred && close()), [isDeferred]);
 }
 
 interface FootProps {
@@ -43,6 +56,7 @@ export function DialogFoot({ problem, aside, cancelLabel, onCancel, children }: 
   return (
     <Stack className="dialog-foot" gap="sm">
       <FormProblem problem={problem} />
+      {problem === t('sync.filter.needed') && <EdgePicker inDialog />}
       <Group justify="flex-end">
         {aside && <Box mr="auto">{aside}</Box>}
         <Button variant="default" onClick={onCancel}>
@@ -81,10 +95,7 @@ export function ConfirmDialog({
     <Dialog title={title} onClose={onClose}>
       <Stack gap="sm" fz="sm">
         {children}
-        <DialogFoot
-          problem={confirm.error ? describe(confirm.error) : undefined}
-          onCancel={onClose}
-        >
+        <DialogFoot problem={problemOf(confirm.error)} onCancel={onClose}>
           <Button
             color={harmless ? undefined : 'red.9'}
             disabled={!ready}

@@ -5,7 +5,7 @@ import { useRef, useState } from 'react';
 import type { ImageField } from '../../server/contract/fields.ts';
 import { imageRule } from '../../server/contract/images.ts';
 import type { Text as Words } from '../../server/contract/text.ts';
-import { describe } from '../api/trouble.ts';
+import { problemOf } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
 import { fitPicture, judgePicture } from './pictures.ts';
 import { FormProblem } from './submit.tsx';
@@ -73,9 +73,7 @@ export function PictureInput({ field, address, onChange }: Props) {
           )}
         </Stack>
       </Group>
-      <FormProblem
-        problem={refused ? say(refused.fault) : change.error ? describe(change.error) : undefined}
-      />
+      <FormProblem problem={refused ? say(refused.fault) : problemOf(change.error)} />
       {refused?.fixable && (
         <Button
           size="xs"

@@ -1,5 +1,6 @@
 import { Button, Stack } from '@mantine/core';
 import { Fragment, type ReactNode, useState } from 'react';
+import type { Fields } from '../../server/contract/fields.ts';
 import { coordinateFields, takesPosition } from '../../server/contract/positions.ts';
 import { inputFields, type Resource, type Row } from '../../server/contract/resource.ts';
 import { CallError } from '../api/client.ts';
@@ -19,6 +20,10 @@ type Inputs<Item> = Record<string, (form: FieldForm, row: Item | undefined) => R
 /** How a screen's form departs from a plain grid of its fields. */
 export interface FormLayout<Item> {
   size?: number;
+  /** Asked for a new row, besides the resource's own. */
+  added?: Fields;
+  /** What a new row starts with. */
+  preset?: Record<string, unknown>;
   /** Fields that do not apply, given the other values. A new row is saved without them. */
   hidden?(values: FormValues): string[];
   locked?(row: Item): string[];
@@ -49,8 +54,9 @@ interface Props<Item> {
 export function ResourceForm<Item extends Row>(props: Props<Item>) {
   const { resource, row, layout = {}, onClose } = props;
   const { t, say } = useWords();
-  const fields = { ...resource.fields, ...(takesPosition(resource.fields) && coordinateFields) };
-  const form = useFieldForm(fields, row ?? props.preset);
+  const asked = { ...resource.fields, ...(!row && layout.added) };
+  const fields = { ...asked, ...(takesPosition(resource.fields) && coordinateFields) };
+  const form = useFieldForm(fields, row ?? { ...layout.preset, ...props.preset });
   const [base, setBase] = useState(row);
   const hidden = [...ruledOut(fields, form.values), ...(layout.hidden?.(form.values) ?? [])];
 
@@ -87,7 +93,7 @@ export function ResourceForm<Item extends Row>(props: Props<Item>) {
     props.onSaved(saved);
   });
 
-  const inputs = inputFields(resource.fields).filter(
+  const inputs = inputFields(asked).filter(
     ([name, field]) =>
       !hidden.includes(name) &&
       !layout.beside?.[name] &&

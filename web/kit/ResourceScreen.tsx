@@ -11,6 +11,7 @@ import type { DeleteWords } from './DeleteDialog.tsx';
 import { DetailsDrawer, type DetailsLayout } from './DetailsDrawer.tsx';
 import type { Renderers } from './FieldValue.tsx';
 import { Filters } from './Filters.tsx';
+import { isEditable, isFromCentre } from './keepers.tsx';
 import { type Empty, ListOutcome } from './ListOutcome.tsx';
 import { ListToolbar } from './ListToolbar.tsx';
 import { useListState } from './list-state.ts';
@@ -82,7 +83,7 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
     delete: can(resource.marks.delete),
   };
   const deletable = (row: Item) =>
-    !row.builtIn && isManageable(row) && (props.deletable?.(row) ?? true);
+    !row.builtIn && isEditable(row) && (props.deletable?.(row) ?? true);
   const deleteVerb = props.deleteWords?.verb ?? t('common.delete');
 
   const start = (kind: 'import' | 'export' | 'delete' | 'create') => {
@@ -108,7 +109,7 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
             onClick={() => setTask({ kind: 'create', preset: { ...below, parentId: row.id } })}
           />
         )}
-        {may.edit && isManageable(row) && (
+        {may.edit && isEditable(row) && (
           <RowAction icon={IconPencil} label={t('common.edit')} onClick={() => edit(row)} />
         )}
         <RowAction
@@ -127,7 +128,7 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
           {props.whyFixed?.(row) ?? t('details.aboveYou')}
         </Text>
       )}
-      {may.edit && isManageable(row) && (
+      {may.edit && isEditable(row) && (
         <DetailAction label={t('common.edit')} onClick={() => edit(row)} />
       )}
       {may.delete && deletable(row) && (
@@ -195,7 +196,7 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
       {rows.data && (
         <SelectionBar selection={selection} page={rows.data}>
           {props.selectionActions?.(selection)}
-          {may.edit && (
+          {may.edit && ![...selection.rows.values()].some(isFromCentre) && (
             <DetailAction
               label={t('bulk.action')}
               onClick={() => setTask({ kind: 'bulk-edit', picked })}

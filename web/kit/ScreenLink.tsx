@@ -53,6 +53,7 @@ const HOMES: Record<string, [ScreenName, tab?: string] | undefined> = {
   registrations: ['User_Audit'],
   accounts: ['account_management'],
   companies: ['account_management', 'companies'],
+  edges: ['central_sync'],
   roles: ['role_management'],
   menus: ['menu_management'],
   'dictionary-types': ['dictionary_management'],

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Page } from '../../server/contract/envelope.ts';
 import type { Row } from '../../server/contract/resource.ts';
+import { useEdgeFilter } from '../api/edge-filter.ts';
 import type { Query } from './queries.ts';
 
 /** Rows to act on, as a call names them. */
@@ -37,7 +38,7 @@ export function useSelection<Item extends Row>(
   sort: string,
   page: Page<Item> | undefined,
 ): Selection<Item> {
-  const under = JSON.stringify(filters);
+  const under = JSON.stringify([filters, useEdgeFilter()]);
   const none = { under, all: false, rows: new Map<string, Item>() };
   const [state, setState] = useState(none);
   if (state.under !== under) setState(none);

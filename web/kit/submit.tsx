@@ -3,14 +3,14 @@ import type { UseFormReturnType } from '@mantine/form';
 import { IconAlertCircle, IconCircleCheck } from '@tabler/icons-react';
 import { useEffect, useRef, useState } from 'react';
 import { CallError } from '../api/client.ts';
-import { describe } from '../api/trouble.ts';
+import { problemOf } from '../api/trouble.ts';
 
 /** A failure as messages beside the fields that `values` has, or else as one `problem`. */
 export function placeErrors(error: unknown, values: object) {
   const own = error instanceof CallError ? error.errors.filter(({ field }) => field in values) : [];
   return {
     beside: Object.fromEntries(own.map(({ field, message }) => [field, message])),
-    problem: own.length === 0 ? describe(error) : undefined,
+    problem: own.length === 0 ? problemOf(error) : undefined,
   };
 }
 

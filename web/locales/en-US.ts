@@ -9,6 +9,7 @@ import insights from './en-US/insights.json';
 import notifications from './en-US/notifications.json';
 import parameters from './en-US/parameters.json';
 import people from './en-US/people.json';
+import sync from './en-US/sync.json';
 import updates from './en-US/updates.json';
 import video from './en-US/video.json';
 import work from './en-US/work.json';
@@ -28,4 +29,5 @@ export default {
   ...dialects,
   ...equipment,
   ...parameters,
+  ...sync,
 };

@@ -9,6 +9,7 @@ import insights from './zh-CN/insights.json';
 import notifications from './zh-CN/notifications.json';
 import parameters from './zh-CN/parameters.json';
 import people from './zh-CN/people.json';
+import sync from './zh-CN/sync.json';
 import updates from './zh-CN/updates.json';
 import video from './zh-CN/video.json';
 import work from './zh-CN/work.json';
@@ -28,4 +29,5 @@ export default {
   ...dialects,
   ...equipment,
   ...parameters,
+  ...sync,
 };

@@ -84,7 +84,9 @@ export function DoorCard({
         <Lockdown lock={lock} />
         {heard && <ReportedValue lock={lock} name="lockState" />}
         {heard && <ReportedValue lock={lock} name="doorState" />}
-        {!heard && <Status tone="neutral">{t('status.unknown')}</Status>}
+        {!heard && lock.presence !== 'unknown' && (
+          <Status tone="neutral">{t('status.unknown')}</Status>
+        )}
         {troubles.map((name) => (
           <ReportedValue key={name} lock={lock} name={name} />
         ))}

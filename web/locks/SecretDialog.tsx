@@ -1,11 +1,17 @@
+import { Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment } from 'react';
 import { type Dialect, OWN_DIALECT } from '../../server/contract/dialects.ts';
 import type { LockSetup } from '../../server/contract/resources/locks.ts';
+import { sites } from '../../server/contract/resources/sites.ts';
+import { EDGE_FILTER } from '../../server/contract/sync.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
 import { Copyable } from '../kit/Copyable.tsx';
+import { keeperOf } from '../kit/keepers.tsx';
+import { useRow } from '../kit/queries.ts';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
+import { useIsCentre } from '../shell/session.ts';
 
 interface Props {
   deviceNo: string;
@@ -15,6 +21,7 @@ interface Props {
   dialect: Dialect;
   passive: boolean;
   gatewayId: string | null;
+  siteId: string | null;
   onClose(): void;
 }
 
@@ -33,21 +40,39 @@ export function SecretDialog(props: Props) {
       size={660}
       onClose={onClose}
     >
-      <LockSetupFacts deviceNo={deviceNo} epoch={epoch} dialect={dialect} connects={connects} />
+      <LockSetupFacts
+        siteId={props.siteId}
+        deviceNo={deviceNo}
+        epoch={epoch}
+        dialect={dialect}
+        connects={connects}
+      />
     </ShownOnceDialog>
   );
 }
 
-type SetupProps = Partial<Pick<Props, 'deviceNo' | 'epoch' | 'dialect'>> & { connects?: boolean };
+type SetupProps = Partial<Pick<Props, 'deviceNo' | 'epoch' | 'dialect' | 'siteId'>> & {
+  connects?: boolean;
+};
 
 /** What a lock or gateway needs besides its secret. */
 export function LockSetupFacts(props: SetupProps) {
   const { deviceNo, epoch, dialect = OWN_DIALECT, connects = true } = props;
   const { t } = useWords();
+  const isCentre = useIsCentre();
+  const site = useRow(sites, isCentre ? props.siteId : null);
+  const edge = site.data && keeperOf(site.data)?.edgeId;
   const { data: setup } = useQuery({
-    queryKey: ['lock-setup'],
-    queryFn: () => api.call<LockSetup>('/locks/setup'),
+    queryKey: ['lock-setup', edge],
+    queryFn: () => api.call<LockSetup>('/locks/setup', { query: { [EDGE_FILTER]: edge } }),
+    enabled: !site.isLoading,
   });
+  // A centre that cannot ask the edge answers for itself, and a lock must not be given its key.
+  if (isCentre && (setup?.mqttPort === 0 || site.isError))
+    return <Text size="sm">{t('sync.setup.atEdge')}</Text>;
+  const broker = isCentre
+    ? [t('sync.setup.port'), setup && String(setup.mqttPort)]
+    : [t('secret.broker'), setup && `${location.hostname}:${setup.mqttPort}`];
   const isOwn = dialect === OWN_DIALECT;
   const signing = [
     [t('secret.kid'), setup?.kid],
@@ -55,7 +80,7 @@ export function LockSetupFacts(props: SetupProps) {
     ...(epoch ? [[t('secret.epoch'), String(epoch + 1)]] : []),
   ];
   const settings = [
-    ...(connects ? [[t('secret.broker'), setup && `${location.hostname}:${setup.mqttPort}`]] : []),
+    ...(connects ? [broker] : []),
     ...(connects && deviceNo ? [[t(isOwn ? 'secret.user' : 'dialects.user'), deviceNo]] : []),
     ...(isOwn ? signing : []),
   ];

@@ -123,6 +123,14 @@ function OfflineAdvice({
         <Alert icon={<IconZzz size={20} />} title={t('door.sleeping.title')}>
           {t('unlock.sleeping')}
         </Alert>
+      ) : lock.presence === 'unknown' ? (
+        <Alert
+          color="yellow"
+          icon={<IconPlugConnectedX size={20} />}
+          title={t('sync.silent.title')}
+        >
+          {t('sync.silent.unlock')}
+        </Alert>
       ) : (
         <Alert
           color="yellow"

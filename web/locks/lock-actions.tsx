@@ -74,7 +74,7 @@ const ACTIONS = {
 type Name = keyof typeof ACTIONS;
 type IssuedLock = Pick<
   Lock,
-  'deviceNo' | 'epoch' | 'passive' | 'gatewayId' | 'dialect' | 'brokerId'
+  'deviceNo' | 'epoch' | 'passive' | 'gatewayId' | 'siteId' | 'dialect' | 'brokerId'
 > & {
   secret?: string | null;
 };

@@ -12,6 +12,7 @@ import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { saveFile } from '../kit/files.ts';
+import { isFromCentre } from '../kit/keepers.tsx';
 import { ToolButton } from '../kit/ListToolbar.tsx';
 import { rowPath, useRow } from '../kit/queries.ts';
 import { ReferenceSelect } from '../kit/ReferenceSelect.tsx';
@@ -112,7 +113,7 @@ export default function BoundaryEditor() {
             clearButtonProps={{ 'aria-label': t('common.clear') }}
             onChange={choose}
           />
-          {district && boundaries && !draft && can('districts:edit') && (
+          {district && boundaries && !draft && can('districts:edit') && !isFromCentre(district) && (
             <>
               <Button size="xs" onClick={begin}>
                 {t(stored ? 'boundaries.edit' : 'boundaries.draw')}

@@ -15,7 +15,7 @@ import { FormProblem } from '../kit/submit.tsx';
 import { BoundaryLayer } from './BoundaryLayer.tsx';
 import { Frame, MapView } from './MapView.tsx';
 import { Measure, type Tool } from './Measure.tsx';
-import { HEALTHS, SIGNS, SiteMarkers, useSitePoints } from './SiteMarkers.tsx';
+import { SIGNS, SiteMarkers, useHealths, useSitePoints } from './SiteMarkers.tsx';
 
 const TOOLS = [
   ['distance', IconRuler2],
@@ -27,6 +27,7 @@ export default function SiteMap({ tools }: { tools?: ReactNode }) {
   const { t, say, language } = useWords();
   const list = useListState(sites);
   // The legend filters here, so that it can go on counting the other statuses.
+  const healths = useHealths();
   const { health: only, ...filters } = list.filters;
   const { data, error } = useSitePoints(filters);
   const points = useMemo(
@@ -88,7 +89,7 @@ export default function SiteMap({ tools }: { tools?: ReactNode }) {
           role="group"
           aria-label={say(sites.fields.health.label)}
         >
-          {HEALTHS.map((health) => {
+          {healths.map((health) => {
             const { label, tone } = sites.fields.health.options[health];
             return (
               <UnstyledButton

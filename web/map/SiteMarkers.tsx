@@ -7,10 +7,18 @@ import { sites } from '../../server/contract/resources/sites.ts';
 import { api } from '../api/index.ts';
 import { SITE_MAP } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
+import { useIsCentre } from '../shell/session.ts';
 import { element, MAX_ZOOM, useMap, useMapEvent } from './MapView.tsx';
 
 /** The worst comes first, and a cluster takes the worst of its sites. */
 export const HEALTHS = Object.keys(sites.fields.health.options) as Health[];
+
+/** Those that a legend lists. Only a centre can lose sight of a site. */
+export function useHealths(): Health[] {
+  const isCentre = useIsCentre();
+  return HEALTHS.filter((health) => isCentre || health !== 'unknown');
+}
+
 /** So that status does not rest on colour alone. */
 export const SIGNS: Record<Health, string> = {
   abnormal: '!',

@@ -12,6 +12,7 @@ import { labelPath } from '../../server/contract/resources/locks.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { useLiveStream } from '../api/live.ts';
 import { useWords } from '../i18n.ts';
+import { lazy } from '../kit/lazy.tsx';
 import { ApprovalBanner } from '../locks/ApprovalBanner.tsx';
 import { Demands, owesSomething } from '../profile/Demands.tsx';
 import { refreshEverything, refreshUser, signOut } from '../shell/account.ts';
@@ -23,6 +24,8 @@ import { orderPath } from '../work/order-calls.ts';
 import { LockScreen } from './LockScreen.tsx';
 import { OrderScreen } from './OrderScreen.tsx';
 import { ScanScreen } from './ScanScreen.tsx';
+
+const OwnRequests = lazy(() => import('../sync/OwnRequests.tsx'));
 
 /** The pages of technicians and visitors, made for a phone 375 px wide. */
 export default function PhoneApp({ session }: { session: UserInfo }) {
@@ -63,6 +66,9 @@ export default function PhoneApp({ session }: { session: UserInfo }) {
         <Title order={1} fz={17} lineClamp={1} mr="auto">
           {title}
         </Title>
+        {session.role === 'central' && !owesSomething(session.user) && (
+          <OwnRequests userId={session.user.id} />
+        )}
         <LanguageSwitch />
         <HeaderButton icon={IconLogout} label={t('shell.signOut')} onClick={signOut} />
       </Group>

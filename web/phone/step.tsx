@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { locks } from '../../server/contract/resources/locks.ts';
 import { refresh } from '../api/refresh.ts';
-import { describe } from '../api/trouble.ts';
+import { problemOf } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
 import { FormProblem } from '../kit/submit.tsx';
 
@@ -13,7 +13,7 @@ export function useStep<Given = void>(send: (given: Given) => Promise<unknown>) 
   const step = useMutation({ mutationFn: send, onSettled: () => refresh(locks.name) });
   return {
     ...step,
-    problem: <FormProblem problem={step.error ? describe(step.error) : undefined} />,
+    problem: <FormProblem problem={problemOf(step.error)} />,
   };
 }
 

@@ -1,5 +1,5 @@
 import { Alert, AppShell, Badge, Burger, Group, Title } from '@mantine/core';
-import { useDidUpdate, useDisclosure } from '@mantine/hooks';
+import { useDidUpdate, useDisclosure, useMediaQuery } from '@mantine/hooks';
 import { IconHelpCircle, IconPlugConnectedX } from '@tabler/icons-react';
 import { useEffect } from 'react';
 import { useSearchParams } from 'wouter';
@@ -12,6 +12,7 @@ import { lazy } from '../kit/lazy.tsx';
 import { ApprovalBanner } from '../locks/ApprovalBanner.tsx';
 import { NewVersionNotice } from '../packages/NewVersionNotice.tsx';
 import { Demands, owesSomething } from '../profile/Demands.tsx';
+import { SyncNotices } from '../sync/SyncNotices.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
 import { refreshEverything, refreshUser } from './account.ts';
 import { CrashBoundary } from './CrashBoundary.tsx';
@@ -44,6 +45,8 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
   useEffect(() => void (held && refreshUser().catch(() => {})), [held]);
   // The appliance gives the names of roles, menus and the like in the caller's language.
   useDidUpdate(() => void refreshEverything(), [language]);
+  const isNarrow = useMediaQuery('(max-width: 62em)', false, { getInitialValueInEffect: false });
+  const notices = !held && <SyncNotices session={session} />;
 
   if (screen === WALL && !held) return <PAGES.data_statistics />;
   return (
@@ -73,6 +76,7 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
               {t('shell.demo')}
             </Badge>
           )}
+          {!isNarrow && notices}
           {!held && <GlobalSearch session={session} />}
           <HeaderButton
             icon={IconHelpCircle}
@@ -86,7 +90,9 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
           <LanguageSwitch />
           <AccountMenu user={session.user} onHelp={help.open} />
         </Group>
-        <TabBar key={session.user.id} session={session} current={page} />
+        <TabBar key={session.user.id} session={session} current={page}>
+          {isNarrow && notices}
+        </TabBar>
       </AppShell.Header>
       <AppShell.Main className="canvas">
         {!held && <LiveScreen key={session.user.id} screen={screen} />}

@@ -1,7 +1,7 @@
 import { ActionIcon, Badge, CloseButton, Menu } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { IconDots } from '@tabler/icons-react';
-import { useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation, useSearchParams } from 'wouter';
 import { screenOf } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
@@ -14,7 +14,14 @@ interface Tab {
   address: string;
 }
 
-export function TabBar({ session, current }: { session: UserInfo; current: PageItem }) {
+interface Props {
+  session: UserInfo;
+  current: PageItem;
+  /** What the row above has no room for. */
+  children: ReactNode;
+}
+
+export function TabBar({ session, current, children }: Props) {
   const { t, say } = useWords();
   const [path, navigate] = useLocation();
   const [search] = useSearchParams();
@@ -76,6 +83,7 @@ export function TabBar({ session, current }: { session: UserInfo; current: PageI
           </div>
         ))}
       </div>
+      {children}
       {session.demo && (
         <Badge variant="outline" tt="none" hiddenFrom="md" flex="none" my="auto">
           {t('shell.demo')}

@@ -19,6 +19,7 @@ function show(message: string, color: string, placement?: Placement) {
 export const toast = {
   error: (message: string, placement?: Placement) => show(message, 'red', placement),
   hint: (message: string) => show(message, 'indigo'),
+  waiting: (message: string) => show(message, 'yellow', { autoClose: 6000 }),
   success: (message: string) => show(message, 'green', { autoClose: 2500 }),
 };
 

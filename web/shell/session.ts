@@ -25,6 +25,9 @@ addEventListener('storage', () => store.set(read()));
 
 /** The signed-in user, or undefined without a token. */
 export const useSession = store.useValue;
+export const currentSession = store.get;
+
+export const useIsCentre = () => useSession()?.role === 'central';
 
 /** The console only hides what a user may not do; the appliance is what refuses it. */
 export function useCan(): (wanted: Mark | Audience | undefined) => boolean {

@@ -14,6 +14,7 @@ import { SiteEquipment } from '../equipment/SiteEquipment.tsx';
 import { useWords } from '../i18n.ts';
 import { Facts } from '../kit/Facts.tsx';
 import { FieldValue } from '../kit/FieldValue.tsx';
+import { KeeperNote } from '../kit/keepers.tsx';
 import { lazy } from '../kit/lazy.tsx';
 import { useListState } from '../kit/list-state.ts';
 import { Placeholder } from '../kit/Placeholder.tsx';
@@ -26,6 +27,7 @@ import { useDoorGrid } from '../locks/DoorGrid.tsx';
 import { useCan } from '../shell/session.ts';
 import { SiteCameras } from '../video/SiteCameras.tsx';
 import { OnSite } from '../work/OnSite.tsx';
+import { HandOverButton } from './hand-over.tsx';
 import { LockdownBanner, SiteGateways, SiteTasks } from './SiteAccess.tsx';
 import { FavouriteSwitch, StatusButton } from './site-actions.tsx';
 
@@ -76,12 +78,14 @@ function SiteView({ site }: { site: Site }) {
           <FieldValue resource={sites} name="health" row={site} />
           <Group gap={8} ml="auto">
             {!site.lockedDown && <LockDownButton siteId={site.id} />}
+            <HandOverButton rows={[site]} />
             <StatusButton site={site} />
             {can('sites:edit') && (
               <DetailAction label={t('common.edit')} onClick={() => setEditing(true)} />
             )}
           </Group>
         </Group>
+        <KeeperNote row={site} />
         {site.lockedDown && <LockdownBanner siteId={site.id} />}
         <div className="site-top">
           <div className="panel site-facts">

@@ -10,7 +10,7 @@ import { useRow, useRows } from '../kit/queries.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { homeOf, ScreenButton, ScreenLink } from '../kit/ScreenLink.tsx';
 import { countOf } from '../kit/SelectionBar.tsx';
-import { useCan } from '../shell/session.ts';
+import { useCan, useIsCentre } from '../shell/session.ts';
 import { DownloadButton, MediaView, Thumbnail } from './media-view.tsx';
 
 const SHOWN = 6;
@@ -35,6 +35,7 @@ const unfinishedAmong = (rows: Media[]) =>
 export function MediaStrip({ filter, title, offersLive }: Props) {
   const { t, say } = useWords();
   const can = useCan();
+  const isCentre = useIsCentre();
   const allowed = can('video:view');
   const { data } = useRows<Media>(media, { ...filter, pageSize: SHOWN }, allowed);
   // Attempts that failed must not push the evidence out of sight.
@@ -46,7 +47,7 @@ export function MediaStrip({ filter, title, offersLive }: Props) {
   const [opened, setOpened] = useState<Media>();
   if (!allowed || !data?.total) return null;
   const rows = [...(finished.data?.items ?? []), ...unfinishedAmong(data.items)];
-  const cameraId = offersLive && can('video:watch') && data.items[0]?.cameraId;
+  const cameraId = offersLive && !isCentre && can('video:watch') && data.items[0]?.cameraId;
   const heading = title ?? t('media.title');
   const wordsOf = (row: Media, name: keyof typeof media.fields) => {
     const option = optionOf(media.fields[name], row[name]);

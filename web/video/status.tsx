@@ -6,6 +6,7 @@ import { media } from '../../server/contract/resources/media.ts';
 import { INSTALL_FFMPEG, VIDEO_FAULTS, type VideoStatus } from '../../server/contract/video.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
+import { useIsCentre } from '../shell/session.ts';
 
 /** While ffmpeg is missing, so that the notice goes by itself. */
 const LOOK_AGAIN_MS = 10_000;
@@ -22,7 +23,8 @@ export function useVideoStatus(): VideoStatus | undefined {
 export function VideoNotice() {
   const { t, say } = useWords();
   const status = useVideoStatus();
-  const isMissing = status?.ffmpeg === null;
+  // At a centre it is the edges that run ffmpeg.
+  const isMissing = !useIsCentre() && status?.ffmpeg === null;
   if (!isMissing && !status?.full) return null;
   return (
     <Alert

@@ -6,6 +6,7 @@ import type { ImageField } from '../../server/contract/fields.ts';
 import type { Attachment } from '../../server/contract/resources/applications.ts';
 import { signInFields } from '../../server/contract/resources/field-work.ts';
 import { type WorkOrder, workOrders } from '../../server/contract/resources/work-orders.ts';
+import { isDeferred } from '../api/client.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
 import { formOf, snapshotOf } from '../kit/files.ts';
@@ -83,7 +84,7 @@ export function OrderFiles(props: { order: WorkOrder; files: Attachment[]; mayAd
       <SectionHead title={t('work.files')} />
       <Stack gap="sm">
         <FileList path={rowPath(workOrders, order.id)} files={files} />
-        {upload.error && (
+        {upload.error && !isDeferred(upload.error) && (
           <>
             <FormProblem problem={describe(upload.error)} />
             <Button size="md" onClick={() => upload.mutate(upload.variables)}>

@@ -9,6 +9,7 @@ import { api } from '../../api/index.ts';
 import { useWords } from '../../i18n.ts';
 import type { FieldForm } from '../../kit/FieldInput.tsx';
 import { FormProblem, placeErrors } from '../../kit/submit.tsx';
+import { useIsCentre } from '../../shell/session.ts';
 import { useSetup } from '../queries.ts';
 import { CONNECTION_FIELDS, connectionIn } from './connection-values.ts';
 import { TestResult } from './TestResult.tsx';
@@ -75,7 +76,8 @@ function Listener({ transport }: { transport: unknown }) {
   const { t } = useWords();
   const setup = useSetup();
   const name = transport === 'udp' ? 'trapPort' : transport === 'dial-in' ? 'fsuPort' : undefined;
-  if (!setup || !name) return null;
+  // A centre has no listeners, and this device's edge may not be the one that answered.
+  if (useIsCentre() || !setup || !name) return null;
   const port = setup[name];
   if (port === null) return <span className="stale">{t(`equipment.${name}.off`)}</span>;
   return t(`equipment.${name}.on`, { port });

@@ -5,9 +5,14 @@ import { Link } from 'wouter';
 import type { Dashboard, SetupStep } from '../../../server/contract/figures.ts';
 import type { ScreenName } from '../../../server/contract/screens.ts';
 import { useWords } from '../../i18n.ts';
+import { useChoices } from '../../kit/choices.ts';
+import { useIsCentre } from '../../shell/session.ts';
 import { useAddress } from '../links.tsx';
 
-const DONE_AT: Record<SetupStep, ScreenName> = {
+type Step = SetupStep | 'edge';
+
+const DONE_AT: Record<Step, ScreenName> = {
+  edge: 'central_sync',
   timeZone: 'system_configuration',
   site: 'site_administration',
   lock: 'Electronic_lock_management',
@@ -19,7 +24,7 @@ const DONE_AT: Record<SetupStep, ScreenName> = {
 
 /** Absent once every step is done. Each is ticked by what is stored, and never by hand. */
 export function SetupChecklist({
-  steps,
+  steps: usual,
   canHide,
 }: {
   steps: Dashboard['setup'];
@@ -27,12 +32,16 @@ export function SetupChecklist({
 }) {
   const { t } = useWords();
   const addressOf = useAddress();
+  // A centre can have no device until it has an edge.
+  const needsEdge = useIsCentre() && !!addressOf({ screen: DONE_AT.edge });
+  const edges = useChoices('edges', '', needsEdge).data;
+  const steps = { ...(needsEdge && edges && { edge: edges.items.length > 0 }), ...usual };
   const [isHidden, setHidden] = useLocalStorage({
     key: 'sitewarden.setup-hidden',
     defaultValue: false,
     getInitialValueInEffect: false,
   });
-  const names = Object.keys(steps) as SetupStep[];
+  const names = Object.keys(steps) as Step[];
   const left = names.filter((name) => !steps[name]);
   if (left.length === 0 || (isHidden && canHide)) return null;
   const done = names.length - left.length;

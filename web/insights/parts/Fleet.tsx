@@ -65,15 +65,15 @@ export function FleetBars({ fleet }: { fleet: Counts<'fleet'> }) {
   return KINDS.map((kind) => {
     const split = fleet[kind];
     const { rate } = onlineOf([split]);
-    if (!split || rate === null) return null;
+    if (!split || (rate === null && !split.unknown)) return null;
     return (
       <SplitBar
         key={kind}
         label={t(`insights.kinds.${kind}`)}
         figure={FIGURES.fleet[kind]}
         split={split}
-        keys={PRESENCES}
-        summary={formatShare(rate)}
+        keys={[...PRESENCES, 'unknown']}
+        summary={rate === null ? undefined : formatShare(rate)}
       />
     );
   });

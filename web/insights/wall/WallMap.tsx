@@ -7,7 +7,7 @@ import { useWords } from '../../i18n.ts';
 import { homeOf } from '../../kit/ScreenLink.tsx';
 import { BoundaryLayer, useBoundaries } from '../../map/BoundaryLayer.tsx';
 import { element, MapView, toLatLng, useMap } from '../../map/MapView.tsx';
-import { HEALTHS, SIGNS } from '../../map/SiteMarkers.tsx';
+import { HEALTHS, SIGNS, useHealths } from '../../map/SiteMarkers.tsx';
 import { Opens, useAddress } from '../links.tsx';
 
 const CALM: Health[] = ['normal', 'idle'];
@@ -24,6 +24,7 @@ const remPx = () => Number.parseFloat(getComputedStyle(document.documentElement)
 /** Every site is in view, unclustered, since nobody is there to zoom. */
 export function WallMap({ points }: { points: SitePoint[] }) {
   const { t, say, language } = useWords();
+  const healths = useHealths();
   return (
     <MapView className="wall-map wall-grows">
       <BoundaryLayer inert />
@@ -31,7 +32,7 @@ export function WallMap({ points }: { points: SitePoint[] }) {
       <Sites points={points} />
       <div className="wall-legend">
         <h3>{t('wall.legend')}</h3>
-        {HEALTHS.map((health) => {
+        {healths.map((health) => {
           const { label, tone } = sites.fields.health.options[health];
           return (
             <Opens key={health} to={homeOf(sites.name, { health })}>

@@ -3,8 +3,10 @@ import { useEffect, useLayoutEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { formatDuration } from '../../../server/contract/durations.ts';
 import { SCREENS, WALL } from '../../../server/contract/screens.ts';
+import { useEdgeFilter } from '../../api/edge-filter.ts';
 import { describe } from '../../api/trouble.ts';
 import { useWords } from '../../i18n.ts';
+import { useChosen } from '../../kit/choices.ts';
 import { useBranding, useSystemTitle } from '../../shell/branding.ts';
 import { pagesOf } from '../../shell/menu.ts';
 import { FullScreenSwitch, LanguageSwitch } from '../../shell/Preferences.tsx';
@@ -48,6 +50,8 @@ export default function WallPage() {
   const systemTitle = useSystemTitle();
   const logo =
     useBranding()?.logo ?? document.querySelector<HTMLLinkElement>('link[rel="icon"]')?.href;
+  const edgeId = useEdgeFilter();
+  const [edge] = useChosen('edges', edgeId ? [edgeId] : []).data ?? [];
   useWakeLock();
   // The page is measured in rem, and this makes a rem a share of the screen.
   useLayoutEffect(() => {
@@ -75,6 +79,7 @@ export default function WallPage() {
           <img src={logo} alt="" />
           <h1>{say(SCREENS.data_statistics.title)}</h1>
           <span className="wall-owner">{data?.wall.enterprise ?? systemTitle}</span>
+          {edge && <span className="wall-demo">{t('sync.filter.only', { name: edge.title })}</span>}
           {session?.demo && <span className="wall-demo">{t('shell.demo')}</span>}
         </div>
         {isStale ? (

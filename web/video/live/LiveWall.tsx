@@ -13,7 +13,7 @@ import type { Camera } from '../../../server/contract/resources/cameras.ts';
 import { api } from '../../api/index.ts';
 import { useWords } from '../../i18n.ts';
 import type { TreeNode } from '../../kit/estate-tree.ts';
-import { useCan } from '../../shell/session.ts';
+import { useCan, useIsCentre } from '../../shell/session.ts';
 import { MediaStrip } from '../MediaStrip.tsx';
 import { CameraTree } from './CameraTree.tsx';
 import { useCharges } from './charges.tsx';
@@ -40,7 +40,8 @@ function useFullScreen() {
 /** The address may name a `cameraId` or a `siteId` to begin with. */
 export function LiveWall() {
   const { t } = useWords();
-  const mayWatch = useCan()('video:watch');
+  const isCentre = useIsCentre();
+  const mayWatch = useCan()('video:watch') && !isCentre;
   const wall = useWall();
   const charges = useCharges(wall.start);
   const [isFull, toggleFull] = useFullScreen();

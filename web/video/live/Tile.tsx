@@ -15,7 +15,7 @@ import { type Camera, cameras } from '../../../server/contract/resources/cameras
 import { VIDEO_FAULTS } from '../../../server/contract/video.ts';
 import { useWords } from '../../i18n.ts';
 import { useRow } from '../../kit/queries.ts';
-import { useCan } from '../../shell/session.ts';
+import { useCan, useIsCentre } from '../../shell/session.ts';
 import { useTaking } from '../taking.ts';
 import { usePreview } from './preview.ts';
 import type { Place } from './wall-state.ts';
@@ -32,14 +32,16 @@ interface Props extends Place {
 export function Tile({ cameraId, run, isEnlarged, onEnlarge, onStart, onStop, onRemove }: Props) {
   const { t, say } = useWords();
   const can = useCan();
+  const isCentre = useIsCentre();
   const { data: camera, error } = useRow<Camera>(cameras, cameraId);
-  const { canvas, phase, message } = usePreview(cameraId, run);
+  const { canvas, phase, message } = usePreview(cameraId, isCentre ? 0 : run);
   const { capture, record, stage, isRecording } = useTaking(cameraId);
   const isPlaying = phase.name === 'connecting' || phase.name === 'live';
   const name = camera ? [camera.siteName, camera.name ?? camera.deviceNo].join(' · ') : '';
   const cause = camera?.status === 'disabled' ? 'disabled' : camera?.fault;
   const known = error ? FAILURES['device-not-found'] : cause && VIDEO_FAULTS[cause];
-  const idleWords = can('video:watch') ? undefined : t('video.mayNotWatch');
+  const mayWatch = can('video:watch') && !isCentre;
+  const idleWords = mayWatch ? undefined : t(isCentre ? 'sync.noLiveVideo' : 'video.mayNotWatch');
   const words = message ?? (known ? say(known.message) : idleWords);
 
   return (
@@ -58,7 +60,7 @@ export function Tile({ cameraId, run, isEnlarged, onEnlarge, onStart, onStop, on
           </>
         )}
         {!isPlaying && words && <p title={words}>{words}</p>}
-        {!isPlaying && !error && can('video:watch') && (
+        {!isPlaying && !error && mayWatch && (
           <Button size="xs" leftSection={<IconPlayerPlayFilled size={14} />} onClick={onStart}>
             {t(
               phase.name !== 'ended'
