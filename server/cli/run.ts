@@ -20,6 +20,8 @@ export type RunOptions = Pick<
   | 'prepare'
 > & { logLevel: string; clock?: Clock };
 
+export const CONSOLE_FOLDER = fileURLToPath(new URL('web', import.meta.url));
+
 /** `on`, not `once`: npm passes on a Ctrl+C that the terminal has already delivered. */
 export const stopSignal = () =>
   new Promise((resolve) => {
@@ -46,7 +48,7 @@ export async function runAppliance(
   const appliance = await startAppliance({
     ...options,
     adminPassword: adminPasswordFromEnvironment(),
-    consoleFolder: fileURLToPath(new URL('web', import.meta.url)),
+    consoleFolder: CONSOLE_FOLDER,
     clock,
     log,
   });
