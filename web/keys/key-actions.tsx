@@ -9,12 +9,12 @@ import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { FieldsDialog } from '../kit/FieldsDialog.tsx';
 import { formatTime } from '../kit/format.ts';
-import { isFromCentre } from '../kit/keepers.tsx';
+import { isFromCentre, keeperOf } from '../kit/keepers.tsx';
 import { rowPath } from '../kit/queries.ts';
 import { DetailAction } from '../kit/RowAction.tsx';
 import { ShownOnceDialog } from '../kit/ShownOnceDialog.tsx';
 import { toast } from '../shell/messages.ts';
-import { useCan } from '../shell/session.ts';
+import { useCan, useIsCentre } from '../shell/session.ts';
 
 interface Step {
   mark: Mark;
@@ -109,6 +109,9 @@ function StepDialog({ name, of: key, onSecret, onClose }: DialogProps) {
   const { t } = useWords();
   const { status, revokes, harmless }: Step = STEPS[name];
   const { deviceNo, passesUntil, revision } = key;
+  const isCentre = useIsCentre();
+  // The centre's own key is revoked here at once, and at each edge only when that hears of it.
+  const awaitsEdges = revokes && isCentre && !keeperOf(key);
   const send = async (json?: object) => {
     const call: Call = status
       ? { method: 'PATCH', json: { status, revision } }
@@ -118,6 +121,7 @@ function StepDialog({ name, of: key, onSecret, onClose }: DialogProps) {
     refresh(keys.name);
     onClose();
     if (name === 'secret') onSecret({ deviceNo, secret });
+    else if (awaitsEdges) toast.hint(t('sync.revoking.sent', { deviceNo }));
     else toast.success(t(`keys.${name}.done`, { deviceNo }));
   };
   const words = {
@@ -133,7 +137,8 @@ function StepDialog({ name, of: key, onSecret, onClose }: DialogProps) {
     <ConfirmDialog {...words} harmless={harmless} onConfirm={() => send()}>
       <Text size="sm">{t(`keys.${name}.text`)}</Text>
       {name === 'secret' && key.state === 'lost' && <Text size="sm">{t('keys.secret.found')}</Text>}
-      {revokes && (
+      {revokes && isCentre && <Text size="sm">{t('sync.revoking.text')}</Text>}
+      {revokes && (passesUntil || !isCentre) && (
         <Text size="sm">
           {passesUntil
             ? t('keys.exposure', { time: formatTime(passesUntil) })

@@ -35,6 +35,7 @@ interface Props {
   deleteLabel: string;
   /** Without it, rows are not added from this list. */
   adds: boolean;
+  imports: boolean;
   onStart(task: 'import' | 'export' | 'delete' | 'create'): void;
   /** It stands where the button that adds would. */
   main?: ReactNode;
@@ -46,6 +47,7 @@ export function ListToolbar({
   filters,
   deleteLabel,
   adds,
+  imports,
   onStart,
   main,
   children,
@@ -58,7 +60,7 @@ export function ListToolbar({
       <Group gap={8}>{filters}</Group>
       <Group gap={8}>
         {children}
-        {adds && isImportable(resource) && (can(marks.create) || can(marks.edit)) && (
+        {adds && imports && isImportable(resource) && (can(marks.create) || can(marks.edit)) && (
           <ToolButton
             icon={IconUpload}
             label={t('import.action')}

@@ -7,7 +7,7 @@ import type { Resource, Row } from '../../server/contract/resource.ts';
 import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, type Renderers } from './FieldValue.tsx';
-import { KeeperName, PendingMark, useKeeperHeading } from './keepers.tsx';
+import { KeeperMark } from './keepers.tsx';
 import type { ListState } from './list-state.ts';
 import type { Selection } from './selection.ts';
 
@@ -48,7 +48,6 @@ export function ResourceTable<Item extends Row>(table: Props<Item>) {
   const { t } = useWords();
   // Drawing every row is slow, so new and changed ones go first. The rest follow in a render that yields.
   const mayWait = useDeferredValue(items) !== items && !lead;
-  const keeperHeading = useKeeperHeading(resource, items);
   const selectedHere = items.filter(({ id }) => selection.rows.has(id)).length;
   return (
     <div className="rows">
@@ -71,11 +70,6 @@ export function ResourceTable<Item extends Row>(table: Props<Item>) {
             {columns.map((name) => (
               <Heading key={name} resource={resource} name={name} list={list} />
             ))}
-            {keeperHeading && (
-              <Table.Th>
-                <span className="sort">{keeperHeading}</span>
-              </Table.Th>
-            )}
             <Table.Th className="actions">
               <VisuallyHidden>{t('list.actions')}</VisuallyHidden>
             </Table.Th>
@@ -88,7 +82,6 @@ export function ResourceTable<Item extends Row>(table: Props<Item>) {
               row={row}
               table={table}
               mayWait={mayWait}
-              namesKeeper={!!keeperHeading}
               isTicked={selection.rows.has(row.id)}
             />
           ))}
@@ -103,7 +96,6 @@ interface LineProps<Item> {
   table: Props<Item>;
   isTicked: boolean;
   mayWait: boolean;
-  namesKeeper: boolean;
 }
 
 const Line = memo(
@@ -111,12 +103,11 @@ const Line = memo(
   (before, now) =>
     now.mayWait &&
     before.isTicked === now.isTicked &&
-    before.namesKeeper === now.namesKeeper &&
     shallowEqual(before.table.columns, now.table.columns) &&
     shallowEqual(before.row, now.row),
 ) as typeof TableLine;
 
-function TableLine<Item extends Row>({ row, table, isTicked, namesKeeper }: LineProps<Item>) {
+function TableLine<Item extends Row>({ row, table, isTicked }: LineProps<Item>) {
   const { resource, list, columns, renderers, selection, lead, actions } = table;
   const { t } = useWords();
   return (
@@ -142,18 +133,13 @@ function TableLine<Item extends Row>({ row, table, isTicked, namesKeeper }: Line
             <div className="value">
               {place === 0 && lead?.(row)}
               <FieldValue resource={resource} name={name} row={row} renderers={renderers} />
+              {place === 0 && <KeeperMark resource={resource} row={row} />}
             </div>
           </div>
         </Table.Td>
       ))}
-      {namesKeeper && (
-        <Table.Td>
-          <KeeperName resource={resource} row={row} />
-        </Table.Td>
-      )}
       <Table.Td className="actions">
         <Group gap={2} wrap="nowrap" justify="flex-end">
-          <PendingMark id={row.id} />
           {actions(row)}
         </Group>
       </Table.Td>

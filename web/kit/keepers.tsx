@@ -6,7 +6,6 @@ import { useEdgeFilter } from '../api/edge-filter.ts';
 import { pendingByTarget } from '../api/pending.ts';
 import { useWords } from '../i18n.ts';
 import { useIsCentre } from '../shell/session.ts';
-import { NoValue, Status } from './FieldValue.tsx';
 import { ScreenLink } from './ScreenLink.tsx';
 
 /** The node that owns a row, unless it is this one. */
@@ -17,38 +16,27 @@ export const isFromCentre = (row: object) => keeperOf(row)?.edgeId === null;
 
 export const isEditable = (row: Row) => isManageable(row) && !isFromCentre(row);
 
-/** The heading of the column that says whose each row is, if the list needs one. */
-export function useKeeperHeading({ name }: Resource, items: Row[]): string | undefined {
+/** Under a row's first value, where it takes no column's room: whose it is, and that it is about to change. */
+export function KeeperMark({ resource, row }: { resource: Resource; row: Row }) {
   const { t } = useWords();
   const [isCentre, narrowedTo] = [useIsCentre(), useEdgeFilter()];
-  if (!isCentre) return items.some(keeperOf) ? t('keepers.origin') : undefined;
-  if (items.every((row) => narrowedTo && keeperOf(row)?.edgeId === narrowedTo)) return undefined;
-  return name === 'sites' || items.some(keeperOf) ? t('keepers.edge') : undefined;
-}
-
-interface Props {
-  resource: Resource;
-  row: Row;
-}
-
-export function KeeperName({ resource, row }: Props) {
-  const { t } = useWords();
-  const isCentre = useIsCentre();
+  const requests = pendingByTarget.useValue().get(row.id) ?? [];
   const keeper = keeperOf(row);
-  if (keeper)
-    return (
-      <div className="elastic">
-        <div className="value" title={keeper.name ?? undefined}>
-          {keeper.name ?? t('keepers.centre')}
-        </div>
-      </div>
-    );
-  if (!isCentre || resource.name !== 'sites') return <NoValue />;
-  return <Status tone="warning">{t('keepers.none')}</Status>;
+  const name = keeper && keeper.edgeId !== narrowedTo && (keeper.name ?? t('keepers.centre'));
+  const isUnplaced = isCentre && !keeper && resource.name === 'sites';
+  if (!name && !isUnplaced && requests.length === 0) return null;
+  const lines = requests.map(({ deed, edgeName }) => t('keepers.awaits', { deed, edgeName }));
+  return (
+    <small className="keeper" title={[name, ...lines].filter(Boolean).join('\n')}>
+      {requests.length > 0 && <strong>{t('keepers.pending')}</strong>}
+      {isUnplaced && <strong>{t('keepers.none')}</strong>}
+      {name && <span>{name}</span>}
+    </small>
+  );
 }
 
 /** In a row's details: whose it is, and what has been asked of its edge. */
-export function KeeperNote({ row }: Pick<Props, 'row'>) {
+export function KeeperNote({ row }: { row: Row }) {
   const { t } = useWords();
   const { edgeId, name } = keeperOf(row) ?? {};
   const requests = pendingByTarget.useValue().get(row.id);
@@ -76,18 +64,5 @@ export function KeeperNote({ row }: Pick<Props, 'row'>) {
         </Alert>
       )}
     </>
-  );
-}
-
-/** On a row that is about to change. */
-export function PendingMark({ id }: { id: string }) {
-  const { t } = useWords();
-  const requests = pendingByTarget.useValue().get(id);
-  if (!requests) return null;
-  const lines = requests.map(({ deed, edgeName }) => t('keepers.awaits', { deed, edgeName }));
-  return (
-    <span title={lines.join('\n')}>
-      <Status tone="warning">{t('keepers.pending')}</Status>
-    </span>
   );
 }

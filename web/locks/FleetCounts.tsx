@@ -6,6 +6,8 @@ import { useWords } from '../i18n.ts';
 import { Count } from '../kit/Count.tsx';
 import { formatShare } from '../kit/format.ts';
 import type { ListState } from '../kit/list-state.ts';
+import { useRows } from '../kit/queries.ts';
+import { useIsCentre } from '../shell/session.ts';
 
 const COUNTS: [name: 'total' | keyof typeof SUMMARY_FILTERS, toneWhenAny?: Tone][] = [
   ['total'],
@@ -23,6 +25,8 @@ const COUNTS: [name: 'total' | keyof typeof SUMMARY_FILTERS, toneWhenAny?: Tone]
 /** Many estates never have any of these, so they take no room while there are none. */
 const OCCASIONAL = ['sleeping', 'passive', 'lockedDown'];
 
+const BEHIND_SILENCE = { presence: 'unknown' };
+
 /** Counts over the user's whole scope. Clicking one shows exactly the locks that it counts. */
 export function FleetCounts({ list }: { list: ListState }) {
   const { t } = useWords();
@@ -30,6 +34,7 @@ export function FleetCounts({ list }: { list: ListState }) {
     queryKey: [locks.name, 'summary'],
     queryFn: ({ signal }) => api.call<LockSummary>('/locks/summary', { signal, inline: true }),
   });
+  const unknown = useRows(locks, { ...BEHIND_SILENCE, pageSize: 1 }, useIsCentre()).data?.total;
   const noFilters = Object.fromEntries(Object.keys(list.filters).map((name) => [name, null]));
   const share = summary?.availability ?? undefined;
 
@@ -56,6 +61,15 @@ export function FleetCounts({ list }: { list: ListState }) {
           />
         );
       })}
+      {!!unknown && (
+        <Count
+          label={t('sync.silent.count')}
+          value={unknown}
+          tone="warning"
+          pressed={JSON.stringify(BEHIND_SILENCE) === JSON.stringify(list.filters)}
+          onClick={() => list.change({ ...noFilters, ...BEHIND_SILENCE })}
+        />
+      )}
     </div>
   );
 }

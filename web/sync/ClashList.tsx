@@ -15,6 +15,8 @@ import { toast } from '../shell/messages.ts';
 import { useCan } from '../shell/session.ts';
 import { clashingField, RenameDialog } from './RenameDialog.tsx';
 
+const OPEN_FIRST = { name: clashes.name, filters: {}, sort: '-status' };
+
 const rowLink = ({ resource }: Clash, id: string | null, name: string | null) => (
   <ScreenLink {...homeOf(resource ?? '', { open: id ?? '' })}>{name}</ScreenLink>
 );
@@ -58,6 +60,7 @@ export function ClashList() {
     <>
       <ResourceScreen<Clash>
         resource={clashes}
+        view={OPEN_FIRST}
         searchHint={t('sync.clashes.search')}
         empty={{ title: t('sync.clashes.empty'), text: t('sync.clashes.emptyHint') }}
         renderers={renderers}

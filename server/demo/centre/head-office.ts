@@ -37,8 +37,9 @@ export async function seedHeadOffice(
       { username, ...STAFF[username].account, ...more },
       newPerson(passwordHash, false),
     );
+  const districtId = await create('districts', { name: '桐庐县 Tonglu' });
   await add('dispatcher');
-  const holderId = await add('engineer', { siteIds });
+  const holderId = await add('engineer', { districtId, siteIds });
   await admin.call('POST', '/keys', { deviceNo: 'DEMOCKEY1', holderId, remark: REMARK });
   await admin.call('POST', '/authorizations', {
     ...{ name: '干线巡检 Backbone inspection', userIds: [holderId], siteIds },
@@ -49,6 +50,6 @@ export async function seedHeadOffice(
   });
   await create('sites', {
     ...{ code: 'DEMO-NEW', name: '桐庐机房 Tonglu', type: 'server-room' },
-    ...{ longitude: 119.691, latitude: 29.794 },
+    ...{ longitude: 119.691, latitude: 29.794, districtId },
   });
 }
