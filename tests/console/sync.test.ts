@@ -143,20 +143,31 @@ test('the edge filter narrows the screens, is remembered, and is asked for where
   await page.reload();
   await expect.poll(codes).toEqual(['E1-SITE']);
   await page.accessible();
+  const lock = await second.plainLock(await second.addLock());
+  await lock.event(1, 'alarm', { alarm: 'flood', active: true });
+  await page.see(/^Critical: Flood at Site of Edge 2/);
   await page.button('Show all edges').click();
   await expect.poll(codes).toEqual(['E1-SITE', 'E2-SITE', 'PLANNED']);
 
   await page.menuLink('Locks').click();
   await page.button('Add lock').click();
-  await page.input('Device number').fill('SPARE0001');
+  await page.input('Device number').fill('NEWLOCK1');
   await page.choose(page.input('Lock type'), /A1901/);
+  await page.choose(page.input('Site'), /Site of Edge 1/);
+  await page.press('Save');
+  await page.see((await first.admin.read('/locks/setup')).publicKey);
+  await page.dialog().getByRole('button').last().click();
+
+  await page.menuLink('Manifests').click();
+  await page.button('Add manifest').click();
+  await page.input('Batch').fill('B-1');
   await page.press('Save');
   await page.see(/^Which edge is this for/);
   await page.choose(page.dialog().getByRole('combobox', { name: 'Edge shown' }), 'Edge 2');
   await page.press('Save');
-  await page.see((await second.admin.read('/locks/setup')).publicKey);
-  expect(await second.admin.list('/locks')).toMatchObject([{ deviceNo: 'SPARE0001' }]);
-  expect(await first.admin.list('/locks')).toEqual([]);
+  await page.row('B-1').waitFor();
+  expect(await second.admin.list('/manifests')).toMatchObject([{ batch: 'B-1' }]);
+  expect(await first.admin.list('/manifests')).toEqual([]);
 });
 
 test('an edge offers only to revoke what is the centre’s', async () => {
@@ -165,7 +176,7 @@ test('an edge offers only to revoke what is the centre’s', async () => {
   const page = await consoleOf(edge, `/Electronic_Management?open=${key.id}`);
   await page.see(/^From the centre, and changed only there/);
   expect(await page.locator('.details-actions button').allInnerTexts()).toEqual([
-    'Take back',
+    'Hand back',
     'Report lost',
     'Disable',
   ]);

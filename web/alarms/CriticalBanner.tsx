@@ -35,6 +35,7 @@ export function CriticalBanner() {
         },
         signal,
         inline: true,
+        everyEdge: true,
       }),
     refetchInterval: isHidden && HIDDEN_POLL_MS,
     refetchIntervalInBackground: true,

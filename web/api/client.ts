@@ -23,6 +23,8 @@ export interface Call {
   signal?: AbortSignal;
   /** The caller shows ordinary failures in place, so no toast is wanted for them. */
   inline?: boolean;
+  /** The edge filter does not apply: nobody may miss this for having left it on. */
+  everyEdge?: boolean;
   /** Told how much of a file has come so far. */
   onBytes?(received: number): void;
 }
@@ -92,7 +94,11 @@ export class Client {
   constructor(private readonly host: Host) {}
 
   get headers(): Record<string, string> {
-    const [token, edge] = [this.host.token(), this.host.edge?.()];
+    return this.headersFor({});
+  }
+
+  private headersFor({ everyEdge }: Call): Record<string, string> {
+    const [token, edge] = [this.host.token(), !everyEdge && this.host.edge?.()];
     return {
       language: this.host.language(),
       ...(token && { 'X-token': token }),
@@ -185,7 +191,7 @@ export class Client {
             ? form
             : form && encode(form);
       const headers = {
-        ...this.headers,
+        ...this.headersFor(call),
         ...(json !== undefined && { 'Content-Type': 'application/json' }),
       };
       const method = call.method ?? (body ? 'POST' : 'GET');

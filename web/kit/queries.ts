@@ -6,10 +6,16 @@ import { api } from '../api/index.ts';
 export type Query = Record<string, string | number | undefined>;
 
 /** The rows of the last query stay on screen while the next is loading. */
-export function useRows<Item extends Row = Row>({ name }: Resource, query: Query, enabled = true) {
+export function useRows<Item extends Row = Row>(
+  { name }: Resource,
+  query: Query,
+  enabled = true,
+  everyEdge = false,
+) {
   return useQuery({
-    queryKey: [name, 'list', query],
-    queryFn: ({ signal }) => api.call<Page<Item>>(`/${name}`, { query, signal, inline: true }),
+    queryKey: [name, 'list', query, everyEdge],
+    queryFn: ({ signal }) =>
+      api.call<Page<Item>>(`/${name}`, { query, signal, inline: true, everyEdge }),
     placeholderData: keepPreviousData,
     enabled,
   });

@@ -25,7 +25,7 @@ export function ApprovalBanner() {
   const { t } = useWords();
   const ownId = useSession()?.user.id;
   const allowed = useCan()('locks:approve');
-  const { data } = useRows<Command>(commands, WAITING, allowed);
+  const { data } = useRows<Command>(commands, WAITING, allowed, true);
   const [review, setReview] = useState<Review>();
   const waiting = (allowed && data?.items.filter(({ userId }) => userId !== ownId)) || [];
   return (

@@ -62,13 +62,14 @@ export function LockSetupFacts(props: SetupProps) {
   const isCentre = useIsCentre();
   const site = useRow(sites, isCentre ? props.siteId : null);
   const edge = site.data && keeperOf(site.data)?.edgeId;
-  const { data: setup } = useQuery({
+  const { data: setup, isError } = useQuery({
     queryKey: ['lock-setup', edge],
-    queryFn: () => api.call<LockSetup>('/locks/setup', { query: { [EDGE_FILTER]: edge } }),
+    queryFn: () =>
+      api.call<LockSetup>('/locks/setup', { query: { [EDGE_FILTER]: edge }, inline: isCentre }),
     enabled: !site.isLoading,
   });
   // A centre that cannot ask the edge answers for itself, and a lock must not be given its key.
-  if (isCentre && (setup?.mqttPort === 0 || site.isError))
+  if (isCentre && (setup?.mqttPort === 0 || isError || site.isError))
     return <Text size="sm">{t('sync.setup.atEdge')}</Text>;
   const broker = isCentre
     ? [t('sync.setup.port'), setup && String(setup.mqttPort)]

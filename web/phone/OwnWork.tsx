@@ -67,7 +67,7 @@ export function OwnAlarms() {
         <LevelBadge level={alarm.level} />
       </Group>
       <Text size="xs" c="dimmed" className="breakable">
-        {alarm.siteName} · {formatMinute(String(alarm.raisedAt))}
+        {alarm.siteName ?? alarm.device} · {formatMinute(String(alarm.raisedAt))}
       </Text>
     </div>
   ));

@@ -1,4 +1,4 @@
-import { IconTopologyStar3 } from '@tabler/icons-react';
+import { IconServer } from '@tabler/icons-react';
 import { useEffect } from 'react';
 import { edgeRequests, edges, ownRequests } from '../../server/contract/resources/edges.ts';
 import { keepEdgeFilter, useEdgeFilter } from '../api/edge-filter.ts';
@@ -35,7 +35,7 @@ export default function EdgePicker({ inDialog = false }) {
       data-narrows={!!id}
       aria-label={t('sync.filter.label')}
       placeholder={t(inDialog ? 'sync.filter.choose' : 'sync.filter.all')}
-      leftSection={<IconTopologyStar3 size={15} />}
+      leftSection={<IconServer size={15} />}
       leftSectionPointerEvents="none"
       value={id ?? null}
       clearable

@@ -39,7 +39,7 @@ export async function seedHeadOffice(
     );
   const districtId = await create('districts', { name: '桐庐县 Tonglu' });
   await add('dispatcher');
-  const holderId = await add('engineer', { districtId, siteIds });
+  const holderId = await add('engineer', { districtId });
   await admin.call('POST', '/keys', { deviceNo: 'DEMOCKEY1', holderId, remark: REMARK });
   await admin.call('POST', '/authorizations', {
     ...{ name: '干线巡检 Backbone inspection', userIds: [holderId], siteIds },
