@@ -28,7 +28,7 @@ test('a key is revoked at the centre, is pending while its edge is away, and the
   await page.press('Report lost');
   await page.see(/goes on honouring the key until then/);
   await page.press('Report lost');
-  const pending = page.dialog().getByText('Revoke a key: pending until “Edge 1” confirms');
+  const pending = page.dialog().getByText('Revoke a key · pending until “Edge 1” confirms');
   await pending.waitFor();
   expect(edge.tryAt(lock, key)).toBe('opened');
 

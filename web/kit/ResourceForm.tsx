@@ -20,7 +20,7 @@ type Inputs<Item> = Record<string, (form: FieldForm, row: Item | undefined) => R
 /** How a screen's form departs from a plain grid of its fields. */
 export interface FormLayout<Item> {
   size?: number;
-  /** Asked for a new row, besides the resource's own. */
+  /** Asked for a new row, before the resource's own. */
   added?: Fields;
   /** What a new row starts with. */
   preset?: Record<string, unknown>;
@@ -54,7 +54,7 @@ interface Props<Item> {
 export function ResourceForm<Item extends Row>(props: Props<Item>) {
   const { resource, row, layout = {}, onClose } = props;
   const { t, say } = useWords();
-  const asked = { ...resource.fields, ...(!row && layout.added) };
+  const asked = { ...(!row && layout.added), ...resource.fields };
   const fields = { ...asked, ...(takesPosition(resource.fields) && coordinateFields) };
   const form = useFieldForm(fields, row ?? { ...layout.preset, ...props.preset });
   const [base, setBase] = useState(row);
