@@ -249,10 +249,12 @@ test.each([
       const address = screen === 'View_details' ? `/${screen}?id=${site.id}` : `/${screen}`;
       await page.evaluate((path) => history.pushState(null, '', path), address);
       await page.getByRole('heading', { level: 1, name: title[language] }).waitFor();
-      await page
-        .locator('tbody tr, article, .settings, .pin-holder, .tile, .plot canvas')
-        .first()
-        .waitFor();
+      // This appliance has no centre, so that screen has only its offer to join one.
+      const content =
+        screen === 'central_sync'
+          ? '.panel button'
+          : 'tbody tr, article, .settings, .pin-holder, .tile, .plot canvas';
+      await page.locator(content).first().waitFor();
       await expect.poll(() => page.locator('.mantine-Skeleton-root').count()).toBe(0);
       await check(screen);
     }

@@ -35,7 +35,6 @@ interface Props {
   deleteLabel: string;
   /** Without it, rows are not added from this list. */
   adds: boolean;
-  imports: boolean;
   onStart(task: 'import' | 'export' | 'delete' | 'create'): void;
   /** It stands where the button that adds would. */
   main?: ReactNode;
@@ -47,7 +46,6 @@ export function ListToolbar({
   filters,
   deleteLabel,
   adds,
-  imports,
   onStart,
   main,
   children,
@@ -60,7 +58,7 @@ export function ListToolbar({
       <Group gap={8}>{filters}</Group>
       <Group gap={8}>
         {children}
-        {adds && imports && isImportable(resource) && (can(marks.create) || can(marks.edit)) && (
+        {adds && isImportable(resource) && (can(marks.create) || can(marks.edit)) && (
           <ToolButton
             icon={IconUpload}
             label={t('import.action')}

@@ -47,8 +47,6 @@ export interface ScreenProps<Item> extends DetailsLayout<Item> {
   tools?: ReactNode;
   /** Its main button, after the usual ones. */
   mainAction?(selection: Selection<Item>): ReactNode;
-  /** False where a new row is of no use without what only its form shows. */
-  imports?: boolean;
   deletable?(row: Item): boolean;
   /** Why a row cannot be changed, where it is not that it is above the user. */
   whyFixed?(row: Item): string | undefined;
@@ -155,7 +153,6 @@ export function ResourceScreen<Item extends Row = Row>(props: ScreenProps<Item>)
           />
         }
         adds={!view}
-        imports={props.imports ?? true}
         deleteLabel={
           picked.count > 0
             ? t('delete.selected', { verb: deleteVerb, number: countOf(picked) })

@@ -36,8 +36,7 @@ export function FleetCounts({ list }: { list: ListState }) {
   });
   const unknown = useRows(locks, { ...BEHIND_SILENCE, pageSize: 1 }, useIsCentre()).data?.total;
   const noFilters = Object.fromEntries(Object.keys(list.filters).map((name) => [name, null]));
-  // It cannot be told while some locks are out of sight.
-  const share = unknown ? undefined : (summary?.availability ?? undefined);
+  const share = summary?.availability ?? undefined;
 
   return (
     <div className="counts fleet-counts">

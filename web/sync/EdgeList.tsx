@@ -37,7 +37,6 @@ export function EdgeList() {
         resource={edges}
         searchHint={t('sync.edges.search')}
         empty={{ title: t('sync.edges.empty'), text: t('sync.edges.emptyHint') }}
-        imports={false}
         form={{ size: 440 }}
         renderers={edgeRenderers}
         lead={(edge) => <EdgeVerdict edge={edge} />}
