@@ -68,9 +68,8 @@ export function LockSetupFacts(props: SetupProps) {
       api.call<LockSetup>('/locks/setup', { query: { [EDGE_FILTER]: edge }, inline: isCentre }),
     enabled: !site.isLoading,
   });
-  // A centre that cannot ask the edge answers for itself, and a lock must not be given its key.
-  if (isCentre && (setup?.mqttPort === 0 || isError || site.isError))
-    return <Text size="sm">{t('sync.setup.atEdge')}</Text>;
+  // Only the device's own edge has the key that it needs.
+  if (isCentre && (isError || site.isError)) return <Text size="sm">{t('sync.setup.atEdge')}</Text>;
   const broker = isCentre
     ? [t('sync.setup.port'), setup && String(setup.mqttPort)]
     : [t('secret.broker'), setup && `${location.hostname}:${setup.mqttPort}`];
