@@ -21,7 +21,7 @@ const ON_BOTH = [
   'tests/notifications/{queue,rules}',
   'tests/insights/{figures,periods}',
   'tests/updates/packages',
-  'tests/sync/{backlog,field-faults,link,permissions,phones,requests,shares}',
+  'tests/sync/{backlog,field-faults,link,permissions,phones,requests,revocations,shares}',
 ];
 /** `npm run test:postgres` runs these on PostgreSQL instead. */
 const ALL_ON_POSTGRES = [

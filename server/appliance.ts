@@ -256,7 +256,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     {
       ...{ core, vault, stores, writer, sessions, passwords, onFailure, media: video.media },
       ...{ verification: identity.verification, revoker: access.revoker, alarms: alarms.engine },
-      ...{ catalogue: equipment.catalogue, keeper: insights.keeper },
+      ...{ catalogue: equipment.catalogue, keeper: insights.keeper, carriedMail: devices.carried },
     },
     options.centre,
   );

@@ -13,6 +13,8 @@ export const carried = z.object({
   mac: z.string().max(64),
 });
 
+export const parcels = z.array(carried).max(MAX_CARRIED);
+
 export type Carried = z.infer<typeof carried>;
 
 /** What a key's dock or a phone is answered. Passes and mail are the text of signed messages. */

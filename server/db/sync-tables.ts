@@ -50,7 +50,7 @@ export interface SyncTables {
     /** Null for a revocation whose edges are still to be found. */
     edgeId: string | null;
     /** A `share` has no content: it is confirmed by the edge holding `shareVersion`. */
-    kind: 'call' | 'live' | 'share' | 'rows' | 'resend' | 'plea';
+    kind: 'call' | 'live' | 'carried' | 'share' | 'rows' | 'resend' | 'plea';
     /** JSON, sealed by the vault, until it is answered. */
     content: string | null;
     /** The same, for whoever is waiting for it. It may hold a secret, and is soon removed. */
@@ -78,8 +78,14 @@ export interface SyncTables {
   /** The centre's accounts and keys that a request has named, and that its edge therefore gets. */
   edge_guests: { edgeId: string; rowId: string };
 
-  /** The passes that an edge last gave a holder through the centre, as JSON. */
-  relayed_passes: { edgeId: string; holder: string; passes: string; issuedAt: Time };
+  /** The centre's keys, accounts, companies and tasks that an edge has ever been sent. */
+  given_documents: { key: string; edgeId: string };
+
+  /** A lockdown ordered at the centre: its request, sealed by the vault, and the edges that have been sent it. Both are JSON. */
+  district_lockdowns: { id: string; districtId: string; errand: string; edgeIds: string };
+
+  /** The passes that an edge last gave a holder through the centre, and what they were issued on. Both are JSON. */
+  relayed_passes: { edgeId: string; holder: string; passes: string; basis: string; issuedAt: Time };
 
   set_aside_rows: {
     id: string;

@@ -71,14 +71,19 @@ export function activeAccounts(db: Db) {
     .where((eb) => eb('companyId', 'is', null).or('companies.status', '=', 'normal'));
 }
 
-/** The menus that a role holds. */
+/** The menus that a role holds. A centre can delete one that an edge has meanwhile given to somebody. */
 export function menusOf(db: Db, roleId: string) {
   return db
     .selectFrom('menus')
     .where(
       'menus.id',
       'in',
-      db.selectFrom('role_menus').select('menuId').where('roleId', '=', roleId),
+      db
+        .selectFrom('role_menus')
+        .innerJoin('roles', 'roles.id', 'roleId')
+        .select('menuId')
+        .where('roleId', '=', roleId)
+        .where('roles.deletedAt', 'is', null),
     );
 }
 

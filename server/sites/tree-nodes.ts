@@ -12,9 +12,11 @@ export interface TreeNode {
   detail: string | null;
 }
 
-/** A node whose district is out of scope has no parent, so none dangles. */
+/** A node whose district is out of scope, or was deleted at another node, has no parent, so none dangles. */
 export const underDistrict = (scope: Scope, column: string) =>
-  sql<string | null>`case when ${districtInScope(scope, column)} then ${sql.ref(column)} end`;
+  sql<string | null>`case when ${districtInScope(scope, column)}
+    and ${sql.ref(column)} in (select id from districts as living where living."deletedAt" is null)
+    then ${sql.ref(column)} end`;
 
 export function treeNodes(
   { reads, slowReads }: Core,

@@ -167,6 +167,18 @@ export const CARRIED: Partial<Record<TableName, Carried>> = {
 export const carried = (table: string): Carried | undefined =>
   Object.hasOwn(CARRIED, table) ? CARRIED[table as TableName] : undefined;
 
+/** The centre cannot give these back in working order: it has no device's secret. Each comes after what it names. */
+export const DEVICE_TABLES = [
+  'manifests',
+  'cabinets',
+  'gateways',
+  'brokers',
+  'controllers',
+  'relays',
+  'locks',
+  'cameras',
+] as const;
+
 /** In the outbox, beside those tables: entries whose personal data has been erased, and media's files. */
 export const ERASURES = 'journal';
 export const MEDIA_FILES = 'media_files';

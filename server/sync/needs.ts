@@ -1,6 +1,7 @@
 import type { Revoker } from '../access/revoking/revoker.ts';
 import type { AlarmEngine } from '../alarms/engine.ts';
 import type { Core } from '../core.ts';
+import type { CarriedMail } from '../devices/carried.ts';
 import type { Catalogue } from '../equipment/profiles/catalogue.ts';
 import type { OnFailure } from '../http/app.ts';
 import type { Route } from '../http/route.ts';
@@ -24,6 +25,7 @@ export interface Needs {
   passwords: Passwords;
   verification: Verification;
   revoker: Revoker;
+  carriedMail: CarriedMail;
   alarms: AlarmEngine;
   catalogue: Catalogue;
   keeper: RollupKeeper;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parcels } from '../../drivers/lock/carrying.ts';
 
 /** Raised when a message changes in a way that the other side would get wrong. */
 export const PROTOCOL = 1;
@@ -78,8 +79,12 @@ const call = z.object({
   address: z.string(),
   language: z.enum(['en-US', 'zh-CN']),
   origin: z.string(),
-  /** It takes a right away, and so holds even if its author has been disabled since. */
+  /** When it was made, by the centre's clock. */
+  at: z.number().optional(),
+  /** It only takes a right away, and so holds even if its author has been disabled since. */
   revokes: z.boolean().optional(),
+  /** By id, what an edit takes from each row, even if the rest of it is overtaken. */
+  takesAway: z.record(z.string(), z.record(z.string(), z.unknown())).optional(),
 });
 
 export type Call = z.infer<typeof call>;
@@ -89,6 +94,10 @@ const request = z.object({
   /** Set for one that must be begun within this time or not at all. */
   lifeMs: z.number().optional(),
   call: call.optional(),
+  /** Locks' messages that a key or phone has left at the centre. */
+  carried: z
+    .object({ parcels, via: z.object({ kind: z.enum(['key', 'phone']), deviceNo: id.optional() }) })
+    .optional(),
   /** Rows that are the edge's own from now, or again. */
   rows: z.array(document).optional(),
   resend: z.enum(['present', 'everything']).optional(),
@@ -181,8 +190,10 @@ const plea = z.object({
   rowId: id,
   accountId: z.string().nullable(),
   address: z.string(),
-  /** The fields that were changed, or null for a deletion. */
-  changes: z.record(z.string(), z.unknown()).nullable(),
+  /** A revocation: the fields that were changed. */
+  changes: z.record(z.string(), z.unknown()).optional(),
+  /** For a task: each lock that has left its door, and the one that replaces it if any does. */
+  doors: z.record(id, id.nullable()).optional(),
   /** For a person's own change of password. */
   password: z.object({ old: z.string().max(1000), newHash: z.string().max(300) }).optional(),
 });
@@ -199,4 +210,6 @@ export const shareReply = z.object({
   /** Those that differ. What the edge holds in one of them and is not sent again is withdrawn. */
   buckets: z.array(count),
   documents: z.array(document.extend({ digest })),
+  /** The centre has been put back to a backup, and may have forgotten revocations. */
+  restored: z.boolean().optional(),
 });

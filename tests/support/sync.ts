@@ -1,10 +1,11 @@
+import { cpSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { KeyFirmware } from '../../firmware/key.ts';
-import { SimulatedDock } from '../../simulator/carriers.ts';
+import { SimulatedDock, SimulatedPhone } from '../../simulator/carriers.ts';
 import { startAccess } from './access.ts';
 import { startTestAppliance } from './appliance.ts';
 import { faultyLink } from './faulty-link.ts';
-import { databaseOf, runSql } from './folders.ts';
+import { databaseOf, runSql, temporaryFolder } from './folders.ts';
 import { DAY, iso, ManualClock } from './manual-clock.ts';
 
 /** A centre, to which edges can be joined. All share one clock. */
@@ -96,6 +97,8 @@ export async function startCentre(overrides = {}) {
         }).sync(key);
       },
     },
+    phoneOf: ({ token }) =>
+      new SimulatedPhone({ origin: `http://127.0.0.1:${centre.appliance.port}`, token }),
     isOnPostgres: databaseOf.has(centre.folder),
 
     /** A key of the centre's, whose holder is the centre's too and has the sites of these edges. */
@@ -131,6 +134,20 @@ export const pick = (row, ...names) => Object.fromEntries(names.map((name) => [n
 export async function startPair() {
   const centre = await startCentre();
   return { centre, edge: await centre.addEdge(), clock: centre.clock };
+}
+
+/** Returns what puts the copy back. */
+export async function backUp(box) {
+  const backup = temporaryFolder();
+  await box.restart(() => cpSync(box.folder, backup, { recursive: true }));
+  return Object.assign(
+    () =>
+      box.restart(() => {
+        rmSync(box.folder, { recursive: true });
+        cpSync(backup, box.folder, { recursive: true });
+      }),
+    { backup },
+  );
 }
 
 /** Openings of two events each. Resolves when the edge has stored them. */

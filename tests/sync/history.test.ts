@@ -1,28 +1,13 @@
-import { cpSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { entryHash } from '../../server/journal/chain.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { verify } from '../support/cli.ts';
-import { journalOf, runSql, temporaryFolder } from '../support/folders.ts';
+import { journalOf, runSql } from '../support/folders.ts';
 import { SECOND } from '../support/manual-clock.ts';
-import { copiesDiffering, startCentre, startPair, visits } from '../support/sync.ts';
+import { backUp, copiesDiffering, startCentre, startPair, visits } from '../support/sync.ts';
 
 const alarmsAbout = async (centre) =>
   (await centre.admin.list('/alarms?deviceKind=edge')).map(({ type }) => type);
-
-/** Returns what puts the copy back. */
-async function backUp(box) {
-  const backup = temporaryFolder();
-  await box.restart(() => cpSync(box.folder, backup, { recursive: true }));
-  return Object.assign(
-    () =>
-      box.restart(() => {
-        rmSync(box.folder, { recursive: true });
-        cpSync(backup, box.folder, { recursive: true });
-      }),
-    { backup },
-  );
-}
 
 /** Alters the first event. With `rehash` it does so as a careful forger would, so that the chain holds. */
 function forge(folder, rehash) {

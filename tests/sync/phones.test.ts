@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { SimulatedPhone } from '../../simulator/carriers.ts';
 import { letBoltMove } from '../support/appliance.ts';
 import { HOUR, iso } from '../support/manual-clock.ts';
 import { startPair } from '../support/sync.ts';
@@ -45,10 +44,7 @@ test('a phone gets passes of two edges through the centre, keeps those of one th
   const locks = [];
   for (const box of [edge, other]) locks.push(box.host(await box.addLock({ passive: true })));
   const { person } = await centre.keyFor(edge, other);
-  const phone = new SimulatedPhone({
-    origin: `http://127.0.0.1:${centre.appliance.port}`,
-    token: person.token,
-  });
+  const phone = centre.phoneOf(person);
   for (const lock of locks) await phone.service(lock);
   const tries = () => locks.map((lock) => edge.tryAt(lock, phone.app));
   await other.unplug();
@@ -121,4 +117,88 @@ test('a visitor applies at the centre, is approved there, chooses a password and
   await visitor.post('/scan/unlock', { deviceNo: lock.deviceNo, reason: 'Repair' });
   await letBoltMove(lock, clock);
   await centre.until('/open-records', { items: [{ userName: form.name, illegal: false }] });
+});
+
+test('records that a phone has left at the centre reach their edge, whatever becomes of its owner', async () => {
+  const { centre, edge } = await startPair();
+  const lock = edge.host(await edge.addLock({ passive: true }));
+  const { person } = await centre.keyFor(edge);
+  const phone = centre.phoneOf(person);
+  await phone.service(lock);
+  await edge.unplug();
+  expect(edge.tryAt(lock, phone.app)).toBe('opened');
+  const spoilt = { publicKey: phone.app.holder.publicKey, carried: [{ deviceNo: lock.deviceNo }] };
+  expect(await person.outcome('POST', '/phones/exchange', spoilt)).toBe(
+    '422 invalid-fields carried',
+  );
+  await phone.refresh();
+  expect(phone.app.handOver().carried).toEqual([]);
+
+  const [waiting] = await centre.admin.list('/edge-requests?status=pending');
+  expect(await centre.admin.outcome('POST', `/edge-requests/${waiting.id}/withdraw`)).toBe(
+    '409 wrong-state',
+  );
+  await centre.admin.patch(`/accounts/${person.id}`, { status: 'disabled' });
+  await edge.plugIn();
+  await centre.until('/open-records', { items: [{ userId: person.id }] });
+});
+
+test('the passes of an edge that is away are given again only while what they were issued on stands', async () => {
+  const { centre, edge, clock } = await startPair();
+  const lock = await edge.passiveLock();
+  const elsewhere = await edge.admin.addSite({ code: 'OTHER' });
+  await edge.synced();
+  const grantElsewhere = ({ id }) =>
+    centre.admin.post('/authorizations', {
+      ...{ name: `Elsewhere ${id}`, userIds: [id], siteIds: [elsewhere.id] },
+      endsAt: iso(clock.now() + 24 * HOUR),
+    });
+  const next = await centre.addUser({ roleId: 'role-visitor' });
+  await grantElsewhere(next);
+  const changes = {
+    none: async () => {},
+    ended: (key) => centre.admin.post('/authorizations/end', { ids: [key.task.id] }),
+    narrowed: (key) =>
+      centre.admin.patch(`/authorizations/${key.task.id}`, { siteIds: [elsewhere.id] }),
+    async reissued(key) {
+      await centre.admin.post(`/keys/${key.id}/hand-back`);
+      await centre.admin.post(`/keys/${key.id}/issue`, { holderId: next.id });
+    },
+    lockedDown: () => centre.admin.post('/lockdowns', { siteId: edge.site.id, reason: 'Storm' }),
+  };
+  const opens = {};
+  for (const [name, change] of Object.entries(changes)) {
+    const key = await centre.keyFor(edge);
+    await grantElsewhere(key.person);
+    await edge.synced();
+    await centre.dock.sync(key);
+    await change(key);
+    await edge.unplug();
+    await centre.dock.sync(key);
+    opens[name] = edge.tryAt(lock, key) === 'opened';
+    await edge.plugIn();
+  }
+  expect(opens).toEqual({
+    none: true,
+    ended: false,
+    narrowed: false,
+    reissued: false,
+    lockedDown: false,
+  });
+});
+
+test('a lock that has moved to another edge is found there by its label, and two in use are never guessed between', async () => {
+  const { centre, edge } = await startPair();
+  const other = await centre.addEdge();
+  const former = await edge.addLock({ deviceNo: 'MOVED001' });
+  await edge.synced();
+  const lock = await other.onlineLock({ deviceNo: 'MOVED001' });
+  const { person } = await centre.keyFor(edge, other);
+  const scan = () =>
+    person.outcome('POST', '/scan/unlock', { deviceNo: 'MOVED001', reason: 'Repair' });
+  expect(await scan()).toBe('409 wrong-state');
+
+  await centre.admin.patch(`/locks/${former.id}`, { status: 'retired' });
+  await scan();
+  expect(await other.admin.list('/commands')).toMatchObject([{ lockId: lock.id }]);
 });

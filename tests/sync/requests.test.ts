@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { SITE } from '../support/api.ts';
 import { letBoltMove } from '../support/appliance.ts';
+import { packed, sendImage } from '../support/firmware.ts';
 import { journalOf } from '../support/folders.ts';
 import { HOUR, iso, SECOND } from '../support/manual-clock.ts';
 import { csv, importInto } from '../support/sheets.ts';
@@ -219,4 +220,19 @@ test('sites and devices are made at the centre for an edge, singly and from a fi
     await box.synced();
     expect(copiesDiffering(centre, box)).toEqual([]);
   }
+});
+
+test('a rollout that waits for its edge also waits there for its image', async () => {
+  const { centre, edge } = await startPair();
+  const lock = await edge.onlineLock();
+  await edge.unplug();
+  const image = (await sendImage(centre.admin, packed())).body.data;
+  await centre.admin
+    .send('POST', '/field-devices/upgrade', { ids: [lock.id], imageId: image.id })
+    .expect(202);
+  await edge.plugIn();
+  expect(await centre.admin.list('/edge-requests')).toMatchObject([
+    { deed: 'Upgrade firmware', status: 'done' },
+  ]);
+  expect(await edge.admin.list('/firmware-rollouts')).toMatchObject([{ imageId: image.id }]);
 });

@@ -232,3 +232,23 @@ test('an edge that leaves keeps what it had from the centre, and can then change
   expect(await edge.admin.read(`/keys/${key.id}`)).toMatchObject({ remark: null });
   await centre.admin.read(`/sites/${site.id}`);
 });
+
+test('a first password that is chosen at an edge holds at the centre, where two-step sign-in is set up', async () => {
+  const { centre, edge } = await startPair();
+  const fields = { username: 'newcomer', name: 'Newcomer', roleId: 'role-operator' };
+  await centre.admin.post('/accounts', { ...fields, password: 'first-password' });
+  await edge.unplug();
+  const choice = { pwd: 'my-own-password', newPwd: 'my-own-password' };
+  const early = await edge.anonymous.signIn('newcomer', 'first-password');
+  await edge.restart();
+  expect(await early.outcome('POST', '/login/editPwd', choice)).toBe('401 session-ended');
+  const user = await edge.anonymous.signIn('newcomer', 'first-password');
+  await user.post('/login/editPwd', choice);
+  expect(await user.outcome('POST', '/login/totp/begin', choice)).toBe('409 kept-elsewhere');
+  edge.link.restore();
+  await edge.reconnect();
+  for (const box of [centre, edge]) {
+    const signedIn = await box.anonymous.signIn('newcomer', 'my-own-password');
+    expect(await signedIn.list('/sites')).toHaveLength(1);
+  }
+});

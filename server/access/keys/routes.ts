@@ -91,7 +91,8 @@ export function keyRoutes({ core, writer, revoker, stores: { keys } }: Parts): R
             };
             await writer.updateIn(tx, keys, author, id, { status: 'activated', holderId: null });
           }
-          await revoker.revokeKey(tx, caller.actor, id, 'key-returned');
+          // A centre's edges do so themselves, when they see the new public key.
+          if (core.role === 'edge') await revoker.revokeKey(tx, caller.actor, id, 'key-returned');
           const secret = newSecret();
           await updateRow(tx.db, 'keys', id, { publicKey: holderOf(secret).publicKey });
           const body = { resource: keys.resource.name, id };

@@ -1,5 +1,4 @@
-import * as z from 'zod';
-import { carried, type Exchanged, MAX_CARRIED } from '../../../drivers/lock/carrying.ts';
+import { type Exchanged, MAX_CARRIED, parcels } from '../../../drivers/lock/carrying.ts';
 import { publicKey } from '../../../drivers/lock/values.ts';
 import type { Fields, ValuesOf } from '../../contract/fields.ts';
 import { keys } from '../../contract/resources/keys.ts';
@@ -43,8 +42,6 @@ const phoneFields = {
   publicKey: { ...code, label: text('Public key', '公钥') },
   ...handover,
 } as const satisfies Fields;
-
-const parcels = z.array(carried).max(MAX_CARRIED);
 
 const NOT_CARRIED = text(
   `Give up to ${MAX_CARRIED} messages, each as {deviceNo, bytes, mac}`,

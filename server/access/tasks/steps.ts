@@ -66,9 +66,13 @@ export function keepTasksWithDoors({ core, writer, stores: { tasks } }: Parts) {
       );
     }
   });
-  core.journal.on(['row.updated', 'row.deleted'], (tx, entries) => {
+  // A lock that a restore had lost is still listed when it is added again, perhaps at another door.
+  core.journal.on(['row.created', 'row.updated', 'row.deleted'], (tx, entries) => {
     const gone = entries
-      .filter(({ body }) => body.resource === 'locks' && body.before?.siteId)
+      .filter(
+        ({ type, body }) =>
+          body.resource === 'locks' && (type === 'row.created' || body.before?.siteId),
+      )
       .map(({ body }) => body.id);
     return rewrite(tx, gone, entries[0]?.actor, (listed) =>
       listed.filter((id) => !gone.includes(id)),

@@ -64,8 +64,17 @@ async function ofCentres(db: Schema) {
     .addPrimaryKeyConstraint('edge_guests_key', ['edgeId', 'rowId'] as never[])
     .execute();
 
+  await table(db, 'given_documents', alike('text', 'required', 'key edgeId'))
+    .addPrimaryKeyConstraint('given_documents_key', ['key', 'edgeId'] as never[])
+    .execute();
+
+  await table(db, 'district_lockdowns', {
+    id: ['text', 'key'],
+    ...alike('text', 'required', 'districtId errand edgeIds'),
+  }).execute();
+
   await table(db, 'relayed_passes', {
-    ...alike('text', 'required', 'holder edgeId passes'),
+    ...alike('text', 'required', 'holder edgeId passes basis'),
     issuedAt: ['bigint', 'required'],
   })
     .addPrimaryKeyConstraint('relayed_passes_key', ['holder', 'edgeId'] as never[])

@@ -3,12 +3,14 @@ import { type Text, text } from '../../contract/text.ts';
 import { isOneOf } from '../../db/expressions.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError, invalidField } from '../../http/api-error.ts';
+import type { Appended } from '../../journal/journal.ts';
 import { targetsOf } from '../../operations/changes.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { ACCOUNT_CHANGES } from '../account-changes.ts';
 import { carried } from '../carried-tables.ts';
 import { tableOf } from '../documents.ts';
-import { holdsRights, revokingPart } from '../revoking.ts';
+import { takenAwayBy } from '../narrowing.ts';
+import { isEmpty, revokingPart } from '../revoking.ts';
 import { ownersOf } from './ownership.ts';
 import type { Parts } from './parts.ts';
 
@@ -37,6 +39,7 @@ const REVOCATIONS: Record<string, Text> = {
   companies: text('Suspend a company', '冻结单位'),
   authorizations: text('End a task', '终止任务'),
 };
+const NARROWING = text('Narrow a task', '缩小任务范围');
 const RESET = text('Reset a password', '重置密码');
 
 /** These decide rights or have no meaning at another edge, so the centre's rows name only its own. */
@@ -128,15 +131,9 @@ export function keepCustody(
           await checkMembers(tx, nodeId, entry.body.id);
 
     const version = await shares.changed(tx);
-    for (const { type, body: change } of holdsRights(resource) && resource !== 'api-tokens'
-      ? entries
-      : []) {
-      const revokes =
-        type === 'row.deleted' ||
-        (type === 'row.updated' &&
-          Object.keys(revokingPart(resource, change.after ?? {})).length > 0);
-      const deed = REVOCATIONS[resource];
-      if (revokes && deed) await awaitEdges(tx, version, store, change.id, deed, actor?.accountId);
+    for (const entry of entries) {
+      const deed = revocationIn(entry);
+      if (deed) await awaitEdges(tx, version, store, entry.body.id, deed, actor?.accountId);
     }
   });
 
@@ -166,6 +163,14 @@ export function keepCustody(
 
   // A release may bring menus and other shipped rows of its own.
   journal.first('appliance.started', async (tx) => void (await shares.changed(tx)));
+}
+
+function revocationIn({ type, body }: Appended<'row.created' | 'row.updated' | 'row.deleted'>) {
+  const { resource, before = {}, after = {} } = body;
+  if (type === 'row.created') return undefined;
+  if (type === 'row.deleted' || !isEmpty(revokingPart(resource, after)))
+    return REVOCATIONS[resource];
+  return body.pleaded || isEmpty(takenAwayBy(resource, before, after)) ? undefined : NARROWING;
 }
 
 async function checkMembers({ db }: Tx, centreId: string, taskId: string) {

@@ -42,6 +42,9 @@ const NEVER_HEARD: Omit<EdgeState, 'edgeId'> = {
 export const isListening = ({ clock }: Core): Condition =>
   sql`(edge_states.poll is not null and edge_states."contactAt" > ${clock.now() - POLL_HOLD_MS - 15_000})`;
 
+export const unrevokedEdges = (db: Db) =>
+  db.selectFrom('edges').select('id').where('tokenHash', 'is not', null);
+
 export async function edgeWith(
   db: Db,
   which: { tokenHash: string } | { id: string },

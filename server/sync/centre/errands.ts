@@ -5,6 +5,7 @@ import type { Values } from '../../http/validate.ts';
 import type { Caller } from '../../identity/sessions.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import type { Call } from '../protocol.ts';
+import type { Edit } from './edits.ts';
 import { alwaysRevokes, mayWait } from './manners.ts';
 import type { Errand } from './relay.ts';
 
@@ -23,8 +24,7 @@ const DEEDS: Record<string, Text | undefined> = {
   '/keys/:id/hand-back': text('Take a key back', '收回钥匙'),
   '/keys/:id/report-lost': text('Report a key lost', '挂失钥匙'),
   '/alarms/transfer': text('Transfer to a work order', '告警转工单'),
-  '/keys/exchange': text('Hand over carried records', '移交代传记录'),
-  '/phones/exchange': text('Hand over carried records', '移交代传记录'),
+  '/field-devices/upgrade': text('Upgrade firmware', '升级固件'),
 };
 
 const BY_METHOD = { GET: 'read', POST: 'created', PATCH: 'updated', DELETE: 'deleted' } as const;
@@ -45,7 +45,7 @@ export function errandOf(
   store: ResourceStore | undefined,
   asked: Asked,
   edgeId: string,
-  more?: Partial<Errand>,
+  { edit, ...more }: Partial<Errand> & { edit?: Edit } = {},
 ): Errand {
   const { id, query, body, address, language, origin, caller } = asked;
   const call: Call = {
@@ -58,9 +58,11 @@ export function errandOf(
     language,
     origin,
     accountId: caller?.accountId ?? null,
+    revokes: alwaysRevokes(route),
+    ...edit,
   };
   return {
-    ...{ edgeId, call, isLive: !mayWait(route), revokes: alwaysRevokes(route) },
+    ...{ edgeId, call, isLive: !mayWait(route), revokes: call.revokes || !!call.takesAway },
     ...{ deed: deedOf(route, store), resource: store?.resource.name, targetId: id || null },
     ...more,
   };

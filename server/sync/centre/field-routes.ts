@@ -40,7 +40,7 @@ export function fieldRoutes({
         ? replyOf([await relay.send(errandOf(route, undefined, asked, edgeId))], asked.language)
         : here(asked);
     };
-  const toDoor = toEdge(({ body }) => targets.having('locks', 'deviceNo', body.deviceNo));
+  const toDoor = toEdge(({ body }) => targets.ofDoor(body.deviceNo));
 
   const toChosen = toEdge(({ caller, edge }) => targets.chosen(caller?.scope.homeEdgeId ?? edge));
 
@@ -52,7 +52,7 @@ export function fieldRoutes({
     // Without its edge the page still says whether the caller may open, and that the lock cannot be reached.
     'POST /scan/door': (route, here) => async (asked) => {
       const look = routes().find(({ method, path }) => method === 'GET' && path === route.path);
-      const edgeId = await targets.having('locks', 'deviceNo', asked.body.deviceNo);
+      const edgeId = await targets.ofDoor(asked.body.deviceNo);
       if (!edgeId || (await relay.edge(edgeId)).isListening) return toDoor(route, here)(asked);
       const door = (await look?.handle({
         ...asked,
@@ -61,9 +61,7 @@ export function fieldRoutes({
       return { ...door, presence: door.presence && 'unknown' };
     },
     'POST /apply': toEdge(async ({ body }) => {
-      const edgeId =
-        (await targets.having('sites', 'code', body.site)) ??
-        (await targets.having('locks', 'deviceNo', body.site));
+      const edgeId = (await targets.ofSite(body.site)) ?? (await targets.ofDoor(body.site));
       if (edgeId) await verification.check(body as unknown as Answer);
       return edgeId;
     }),

@@ -7,6 +7,7 @@ import { readSchema, type Schema } from '../schema.ts';
 import { EdgeAlarms } from './alarms.ts';
 import { Copies } from './copies.ts';
 import { keepCustody } from './custody.ts';
+import { DistrictLockdowns } from './district-lockdowns.ts';
 import { tokenRoutes } from './edges.ts';
 import { exchangeRoutes } from './exchanges.ts';
 import { fieldRoutes } from './field-routes.ts';
@@ -24,7 +25,7 @@ import { Routing } from './routing.ts';
 import { shareRoute } from './share-route.ts';
 import { Shares } from './shares.ts';
 import { Targets } from './targets.ts';
-import { edgeWatch, revocationAddresser } from './watch.ts';
+import { edgeWatch, revocationAddresser, standDown } from './watch.ts';
 
 /** Keeps copies of the edges' rows, gives them their shares, and passes on what is asked of them. */
 export function createCentre(needs: Needs): Side {
@@ -64,7 +65,8 @@ export function createCentre(needs: Needs): Side {
     ...fieldRoutes({ ...relaying, verification, routes: () => all }),
     ...exchangeRoutes(relaying),
   };
-  const routing = new Routing({ ...relaying, special });
+  const lockdowns = new DistrictLockdowns({ ...parts, ...relaying });
+  const routing = new Routing({ ...relaying, special, lockdowns });
   const handover = new SiteHandover(parts, named('sites'), writer);
   const pleas = new Pleas({ ...parts, writer, stores, passwords });
   const media = new MediaReceiver(core, needs.media.files);
@@ -73,9 +75,7 @@ export function createCentre(needs: Needs): Side {
     routes(others) {
       all = [
         ...linkRoutes({ ...parts, copies, pleas, media, stopping }),
-        ...tokenRoutes(core, named('edges'), (tx, edgeId) =>
-          parts.alarms.clear(tx, { id: edgeId, name: '' }, 'edge-silent'),
-        ),
+        ...tokenRoutes(core, named('edges'), (tx, edgeId) => standDown(parts, tx, edgeId)),
         ...['edge-requests', 'own-requests'].map((name) =>
           withdrawRoute(core, named(name), requests),
         ),
@@ -87,7 +87,7 @@ export function createCentre(needs: Needs): Side {
       return all;
     },
     isInUse: () => true,
-    jobs: [erasures, addresser, edgeWatch(parts, copies)],
+    jobs: [erasures, addresser, lockdowns.job, edgeWatch(parts, copies)],
     async load() {
       schema = await readSchema(core.reads);
     },

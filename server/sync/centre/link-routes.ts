@@ -13,12 +13,14 @@ import { encodeMessage, readMessage, TooLarge } from '../messages.ts';
 import * as protocol from '../protocol.ts';
 import { type Presented, requireEdge, requireRun } from './contact.ts';
 import type { Copies } from './copies.ts';
+import { noteGiven } from './given.ts';
 import { greet } from './greeting.ts';
 import type { MediaReceiver } from './media.ts';
 import type { Parts } from './parts.ts';
 import type { Pleas } from './pleas.ts';
 import { holdPoll } from './polls.ts';
 import { takePush } from './pushes.ts';
+import { lacksWhatWasSent } from './restores.ts';
 
 const TOO_LARGE = text(
   'A message may have 64 MB once it is unpacked',
@@ -124,12 +126,11 @@ export function linkRoutes(needs: Needs): Route[] {
           digest === said.buckets[bucket] ? [] : bucket,
         );
         const differing = new Set(buckets);
-        return {
-          buckets,
-          documents: share.flatMap(({ key, digest, document }) =>
-            differing.has(bucketOf(key)) ? { ...document, digest } : [],
-          ),
-        };
+        const documents = share.flatMap(({ key, digest, document }) =>
+          differing.has(bucketOf(key)) ? { ...document, digest } : [],
+        );
+        await noteGiven(core, id, documents);
+        return { buckets, documents, restored: await lacksWhatWasSent(reads, id) };
       },
     ),
     call(

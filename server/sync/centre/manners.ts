@@ -22,7 +22,7 @@ export const mayWait = matcher(
 
 /** They take a right away, whatever they are given. */
 export const alwaysRevokes = matcher(
-  'POST /(lockdowns|authorizations/end|keys/:id/(hand-back|report-lost))',
+  'POST /(lockdowns|authorizations/end|work-orders/:id/cancel|keys/:id/(hand-back|report-lost))',
   '(DELETE /(keys|accounts|api-tokens|authorizations)/:id|POST /(keys|accounts|api-tokens|authorizations)/bulk-delete)',
 );
 

@@ -8,16 +8,20 @@ import { APPLIANCE } from '../../identity/rights.ts';
 import { requireRow } from '../../resources/reading.ts';
 import { type ResourceStore, storeNamed } from '../../resources/store.ts';
 import type { ResourceWriter } from '../../resources/writing.ts';
-import { isoTime } from '../../system/iso-time.ts';
 import { SharedTally } from '../../system/shared-tally.ts';
 import { keyOf } from '../digests.ts';
 import { tableOf } from '../documents.ts';
 import type { Plea } from '../protocol.ts';
 import { onlyRevokes } from '../revoking.ts';
+import { takeAway } from '../take-away.ts';
+import { edgesGiven } from './given.ts';
 import { ownersOf } from './ownership.ts';
 import type { Parts } from './parts.ts';
 
-const DEED = text('A change made at the edge', '节点上发起的变更');
+const DEEDS = {
+  change: text('A change made at the edge', '节点上发起的变更'),
+  password: text('A password changed at the edge', '在节点上修改的密码'),
+};
 /** An edge must not be able to guess passwords through its pleas. */
 const WRONG_PASSWORDS_PER_HOUR = 20;
 
@@ -49,10 +53,13 @@ export class Pleas {
           .executeTakeFirst()
       )
         continue;
-      const isTheirs = share.has(keyOf({ table: tableOf(plea.resource) ?? '', id: plea.rowId }));
+      const key = keyOf({ table: tableOf(plea.resource) ?? '', id: plea.rowId });
+      const isTheirs = share.has(key) || (await edgesGiven(core, key)).includes(edgeId);
       const grant = isTheirs ? await this.weigh(edgeId, plea) : undefined;
+      const about = isTheirs && { resource: plea.resource, targetId: plea.rowId };
+      const deed = plea.password ? DEEDS.password : DEEDS.change;
       const note = (tx: Tx, status: 'done' | 'refused') =>
-        requests.add(tx, { id, edgeId, kind: 'plea', deed: DEED, status });
+        requests.add(tx, { id, edgeId, kind: 'plea', deed, status, ...about });
       const refuse = async (err?: unknown) => {
         if (err && !(err instanceof ApiError)) throw err;
         core.log.warn(
@@ -76,22 +83,25 @@ export class Pleas {
     edgeId: string,
     plea: Plea,
   ): Promise<((tx: Tx) => Promise<unknown>) | undefined> {
-    const { core, writer, stores } = this.needs;
-    const { resource, rowId, accountId, address, changes } = plea;
+    const { writer, stores } = this.needs;
+    const { resource, rowId, accountId, address, changes = {}, doors } = plea;
     const actor = { accountId: accountId ?? undefined, address };
     if (plea.password) return this.weighPassword(edgeId, plea, plea.password);
-    const movesDoors =
-      resource === 'authorizations' && Object.keys(changes ?? {}).join() === 'lockIds';
-    if (!changes || !(movesDoors || onlyRevokes(resource, changes))) return undefined;
+    const movesDoors = resource === 'authorizations' && doors;
+    if (!movesDoors && !onlyRevokes(resource, changes)) return undefined;
     const store = storeNamed(stores, resource);
     const author = { ...APPLIANCE, actor, takesStep: true, pleaded: true as const };
+    if (!movesDoors) return (tx) => takeAway(this.needs, tx, { store, id: rowId, author }, changes);
     return async (tx) => {
-      const row = await requireRow(tx.db, store, author, rowId);
-      // The first end stands, and nothing is more than lost.
-      if (row.endedAt || (row.status === 'lost' && 'status' in changes)) return;
-      const ending = 'endedAt' in changes ? { endedAt: isoTime(core.clock.now()) } : changes;
-      const values = movesDoors ? await withTheirLocks(tx, edgeId, row, changes.lockIds) : ending;
-      await writer.updateIn(tx, store, author, rowId, values);
+      const task = await requireRow(tx.db, store, author, rowId);
+      if (task.endedAt) return;
+      await writer.updateIn(
+        tx,
+        store,
+        author,
+        rowId,
+        await withTheirLocks(tx, edgeId, task, doors),
+      );
     };
   }
 
@@ -125,13 +135,17 @@ export class Pleas {
   }
 }
 
-/** An edge has a say in its own locks only. One that the centre has not heard of yet fails the call, which is made again. */
-async function withTheirLocks({ db }: Tx, edgeId: string, task: Row, given: unknown) {
-  const [listed, wanted] = [
-    task.lockIds as string[],
-    Array.isArray(given) ? given.map(String) : [],
-  ];
-  const owners = await ownersOf(db, ['locks'], [...listed, ...wanted]);
-  const isTheirs = (id: string) => owners.get(id) === edgeId;
-  return { lockIds: [...listed.filter((id) => !isTheirs(id)), ...wanted.filter(isTheirs)] };
+/** An edge has a say in its own locks only, and only in those that the task still lists. */
+async function withTheirLocks(
+  { db }: Tx,
+  edgeId: string,
+  task: Row,
+  doors: NonNullable<Plea['doors']>,
+) {
+  const owners = await ownersOf(db, ['locks'], Object.entries(doors).flat().map(String));
+  const theirs = (id: string | null | undefined) => (id && owners.get(id) === edgeId ? [id] : []);
+  const isNamed = (id: string) => Object.hasOwn(doors, id) && theirs(id).length > 0;
+  return {
+    lockIds: (task.lockIds as string[]).flatMap((id) => (isNamed(id) ? theirs(doors[id]) : id)),
+  };
 }

@@ -5,7 +5,7 @@ import { flagOf, isOneOf } from '../../db/expressions.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
 import { packBody } from '../bodies.ts';
-import type { Answer, Call } from '../protocol.ts';
+import type { Answer, Call, EdgeRequest } from '../protocol.ts';
 import { upsertRows } from '../upserts.ts';
 import { isListening } from './edges.ts';
 import type { Parts } from './parts.ts';
@@ -47,6 +47,14 @@ const offline = (name: string) =>
     text(`“${name}” is not connected, so nothing was done`, `节点“${name}”未连接，本次未执行`),
   );
 
+const revoked = (name: string) =>
+  about(
+    'edge-offline',
+    text(`“${name}” is revoked, so nothing was done`, `节点“${name}”已吊销，本次未执行`),
+  );
+
+const CARRIED = text('Hand over carried records', '移交代传记录');
+
 /** Has edges carry out calls that were made at the centre. */
 export class Relay {
   constructor(
@@ -64,35 +72,38 @@ export class Relay {
       .executeTakeFirstOrThrow();
   }
 
-  /** Has it wait for its edge, whatever its kind. */
-  queue(errand: Errand): Promise<string> {
-    return this.add({ ...errand, isLive: false });
-  }
-
-  private add({ call, isLive, isBrief, ...errand }: Errand): Promise<string> {
+  /** Their carrier forgets them on the centre's answer, so they wait on its disk whatever becomes of the carrier. */
+  keepCarried(edgeId: string, carried: NonNullable<EdgeRequest['carried']>) {
     const { core, requests } = this.parts;
     return core.writes.run(async (tx) => {
-      if (!isLive && !errand.revokes) await checkRoom(tx, errand.edgeId);
-      await this.inviteNamed(tx, errand.edgeId, call);
-      return requests.add(tx, {
-        ...errand,
-        ...{
-          kind: isLive ? 'live' : 'call',
-          accountId: call.accountId,
-          expiresAt: isLive ? core.clock.now() + LIFE_MS : null,
-        },
-        content: { call: { ...call, body: packBody(call.body), revokes: errand.revokes } },
-      });
+      await checkRoom(tx, edgeId);
+      await requests.add(tx, { edgeId, kind: 'carried', deed: CARRIED, content: { carried } });
+    });
+  }
+
+  async addIn(tx: Tx, { call, isLive, isBrief, ...errand }: Errand): Promise<string> {
+    const { core, requests } = this.parts;
+    const at = core.clock.now();
+    if (!isLive && !errand.revokes) await checkRoom(tx, errand.edgeId);
+    await this.inviteNamed(tx, errand.edgeId, call);
+    return requests.add(tx, {
+      ...errand,
+      kind: isLive ? 'live' : 'call',
+      accountId: call.accountId,
+      expiresAt: isLive ? at + LIFE_MS : null,
+      content: { call: { ...call, at, body: packBody(call.body) } },
     });
   }
 
   /** A live one throws unless the edge answers. */
   async send(errand: Errand): Promise<Outcome> {
-    const { requests } = this.parts;
+    const { core, requests } = this.parts;
     const { isLive, isBrief } = errand;
     const edge = await this.edge(errand.edgeId);
-    if (!edge.tokenHash || (isLive && !edge.isListening)) throw offline(edge.name);
-    const requestId = await this.add(errand);
+    // It may be given a new token, and must then hear of every revocation.
+    if (!edge.tokenHash && !errand.revokes) throw revoked(edge.name);
+    if (isLive && !edge.isListening) throw offline(edge.name);
+    const requestId = await core.writes.run((tx) => this.addIn(tx, errand));
     if (!isLive) {
       const answer = edge.isListening
         ? await requests.answerTo(requestId, QUEUED_ANSWER_MS, this.stopping)

@@ -39,7 +39,8 @@ const requestStore = (resource: Resource, whose: (scope: Scope) => Condition): R
     ),
   },
   search: ['deed', 'targetName', 'edgeName', 'authorName'],
-  inScope: (scope) => sql`(edge_requests.kind not in ('live', 'plea') and ${whose(scope)})`,
+  inScope: (scope) => sql`(edge_requests.kind != 'live'
+    and (edge_requests.kind != 'plea' or edge_requests.status = 'refused') and ${whose(scope)})`,
 });
 
 export const requestStores = () => [

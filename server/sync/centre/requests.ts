@@ -34,7 +34,7 @@ export interface Draft
       >
     > {
   deed: Text;
-  content?: Pick<EdgeRequest, 'call' | 'rows' | 'resend'>;
+  content?: Pick<EdgeRequest, 'call' | 'carried' | 'rows' | 'resend'>;
   revokes?: boolean;
 }
 
@@ -202,13 +202,15 @@ function outcomeOf(
   { status, body = {} }: Answer,
   { call }: Pick<EdgeRequest, 'call'>,
 ): { status: RequestStatus; words: string | null } {
-  const { reason, updated } = (body.data ?? {}) as { reason?: string; updated?: number };
+  const { reason, updated, lost } = (body.data ?? {}) as Record<string, unknown>;
   if (status === 410) return { status: 'expired', words: null };
   if (status >= 400)
     return {
       status: OVERTAKEN.includes(String(reason)) ? 'overtaken' : 'refused',
       words: String(body.message).slice(0, 500),
     };
+  if (Array.isArray(lost))
+    return { status: 'done', words: lost.join(', ').slice(0, 20_000) || null };
   const asked = Array.isArray(call?.body.ids) ? call.body.ids.length : 0;
   if (typeof updated !== 'number' || updated >= asked) return { status: 'done', words: null };
   const words =

@@ -1,25 +1,39 @@
 import { sql } from 'kysely';
 import { isUnlifted } from '../../alarms/store.ts';
 import { text } from '../../contract/text.ts';
+import { type Db, untyped } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { inParts } from '../../system/pacing.ts';
-import { carried } from '../carried-tables.ts';
+import { carried, DEVICE_TABLES } from '../carried-tables.ts';
 import { type DocumentTable, readDocuments } from '../documents.ts';
-import type { Document } from '../protocol.ts';
+import type { Columns, Document } from '../protocol.ts';
 import { type Edge, noteState } from './edges.ts';
 import type { Parts } from './parts.ts';
+import { isPending } from './request-stores.ts';
 
-/** Devices are not among them, since the centre has none of their secrets. */
-const GIVEN_BACK: DocumentTable[] = [
-  ...(['districts', 'customers', 'companies', 'menus', 'roles', 'sites'] as const),
-  ...(['accounts', 'keys', 'tasks', 'lockdowns', 'work_orders'] as const),
+const ESTATE: DocumentTable[] = [
+  ...(['districts', 'customers', 'companies', 'menus', 'roles', 'dictionary_types'] as const),
+  ...(['dictionary_entries', 'lock_models', 'profiles', 'parameter_configurations'] as const),
+  ...(['sites', 'accounts', 'keys'] as const),
+];
+/** These may name devices. */
+const AT_DEVICES: DocumentTable[] = [
+  'tasks',
+  'alarm_rules',
+  'maintenance_windows',
+  'lockdowns',
+  'work_orders',
 ];
 /** Tasks and orders that have not changed for longer than this, and are over, stay history at the centre. */
 const RECENT_MS = 90 * 86_400_000;
 const DOCUMENTS_PER_REQUEST = 1000;
+/** In the place of a request's resource. */
+const EVERYTHING = 'everything';
 
 const DEEDS = {
-  giveBack: text('Take back what the backup lacks', '取回备份中缺少的数据'),
+  estate: text('Take back sites, people and keys', '取回站点、人员和钥匙'),
+  tasks: text('Take back tasks, lockdowns and orders', '取回任务、封控和工单'),
+  devices: text('Name the devices that must be set up again', '列出需要重新配置的设备'),
   resend: text('Send the present state again', '重新上传当前状态'),
   resendAll: text(
     'Send everything again, for the centre lacks some',
@@ -27,8 +41,8 @@ const DEEDS = {
   ),
 };
 const WENT_BACK = text(
-  'The centre keeps all that it had, and gives back sites, people, keys, tasks, lockdowns and orders. Devices that were added or changed since the backup must be set up again',
-  '中心平台保留全部已有数据，并回传站点、人员、钥匙、任务、封控和工单。备份之后新增或修改的设备需重新配置',
+  'The centre keeps all that it had, and gives back sites, people, keys, tasks, lockdowns and orders. Devices that were added or changed since the backup must be set up again: see Requests',
+  '中心平台保留全部已有数据，并回传站点、人员、钥匙、任务、封控和工单。备份之后新增或修改的设备需重新配置，详见“下发请求”',
 );
 
 /** For an edge that knows less than it has sent. Call it before storing anything more of it. */
@@ -38,19 +52,29 @@ export async function recoverFromRestore(parts: Parts, tx: Tx, edge: Edge) {
   if (state.restoredRun === state.run) return;
   const now = core.clock.now();
   await noteState(core, tx, edgeId, { restoredAt: now, restoredRun: state.run });
-  for (const rows of inParts(await documentsOf(parts, tx, edgeId), DOCUMENTS_PER_REQUEST))
-    await requests.add(tx, { edgeId, kind: 'rows', deed: DEEDS.giveBack, content: { rows } });
+  const given = [
+    [DEEDS.estate, await documentsOf(parts, tx, edgeId, ESTATE)],
+    [DEEDS.devices, await devicesOf(tx, edgeId)],
+    [DEEDS.tasks, await documentsOf(parts, tx, edgeId, AT_DEVICES)],
+  ] as const;
+  for (const [deed, documents] of given)
+    for (const rows of inParts(await withOwnNames(tx, documents), DOCUMENTS_PER_REQUEST))
+      await requests.add(tx, { edgeId, kind: 'rows', deed, content: { rows } });
+  await forgetThePresent(parts, tx, edgeId);
+  await alarms.raise(tx, edge, 'edge-restored', WENT_BACK);
+}
+
+/** Nothing would end the alarms of an edge that has forgotten them, or is revoked. It sends again those that it has. */
+export async function forgetThePresent({ core, requests }: Parts, tx: Tx, edgeId: string) {
   await requests.add(tx, {
     edgeId,
     kind: 'resend',
     deed: DEEDS.resend,
     content: { resend: 'present' },
   });
-
-  // Nothing would ever end those that the edge has forgotten. It sends the others again.
   await tx.db
     .updateTable('alarms')
-    .set({ status: 'lifted', active: 0, latest: 0, liftedAt: now, escalatesAt: null })
+    .set({ status: 'lifted', active: 0, latest: 0, liftedAt: core.clock.now(), escalatesAt: null })
     .where('nodeId', '=', edgeId)
     .where(isUnlifted)
     .execute();
@@ -64,15 +88,26 @@ export async function recoverFromRestore(parts: Parts, tx: Tx, edge: Edge) {
       in (select id from ${sql.table(`${table}s`)} where "nodeId" = ${edgeId})`.execute(tx.db);
   }
   core.changes.changed(tx, 'alarms', null);
-  await alarms.raise(tx, edge, 'edge-restored', WENT_BACK);
 }
 
 /** Whether more has been confirmed than this centre has: it was restored, or another did the confirming. */
 export async function askForWhatIsLost({ requests }: Parts, tx: Tx, edge: Edge, confirmed: number) {
   if (confirmed <= edge.state.applied) return false;
   const content = { resend: 'everything' } as const;
-  await requests.add(tx, { edgeId: edge.id, kind: 'resend', deed: DEEDS.resendAll, content });
+  await requests.add(tx, {
+    edgeId: edge.id,
+    kind: 'resend',
+    resource: EVERYTHING,
+    deed: DEEDS.resendAll,
+    content,
+  });
   return true;
+}
+
+/** From `askForWhatIsLost` until the edge has answered, which it does only after it has fetched its share. */
+export async function lacksWhatWasSent(db: Db, edgeId: string) {
+  const asked = db.selectFrom('edge_requests').select('id').where(isPending);
+  return !!(await asked.where((eb) => eb.and({ edgeId, resource: EVERYTHING })).executeTakeFirst());
 }
 
 /** Under their own names, where a clash has given them others. */
@@ -86,10 +121,15 @@ export async function withOwnNames({ db }: Tx, documents: Document[]) {
   return documents;
 }
 
-async function documentsOf({ core, vault }: Parts, tx: Tx, edgeId: string) {
+async function documentsOf(
+  { core, vault }: Parts,
+  tx: Tx,
+  edgeId: string,
+  tables: DocumentTable[],
+) {
   const since = core.clock.now() - RECENT_MS;
   const documents: Document[][] = [];
-  for (const table of GIVEN_BACK) {
+  for (const table of tables) {
     const ends = table === 'tasks' || table === 'work_orders';
     documents.push(
       await readDocuments(tx.db, vault, table, (all) => {
@@ -100,5 +140,20 @@ async function documentsOf({ core, vault }: Parts, tx: Tx, edgeId: string) {
       }),
     );
   }
-  return withOwnNames(tx, documents.flat());
+  return documents.flat();
+}
+
+async function devicesOf({ db }: Tx, edgeId: string): Promise<Document[]> {
+  const documents: Document[][] = [];
+  for (const table of DEVICE_TABLES) {
+    const rows = await untyped(db)
+      .selectFrom<string>(table)
+      .selectAll()
+      .where('nodeId', '=', edgeId)
+      .execute();
+    documents.push(
+      (rows as Columns[]).map(({ nodeId, ...row }) => ({ table, id: String(row.id), row })),
+    );
+  }
+  return documents.flat();
 }

@@ -1,9 +1,7 @@
-import type { Row } from '../../contract/resource.ts';
 import { text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
-import { ApiError } from '../../http/api-error.ts';
+import { ApiError, invalidField } from '../../http/api-error.ts';
 import type { Route } from '../../http/route.ts';
-import type { Values } from '../../http/validate.ts';
 import type { Caller } from '../../identity/sessions.ts';
 import { targetsOf } from '../../operations/changes.ts';
 import { refuseEmptyFilters } from '../../resources/bulk-routes.ts';
@@ -14,7 +12,8 @@ import { findRow, idsInScope } from '../../resources/reading.ts';
 import { selectedRows, selectionOf } from '../../resources/selection.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { carried } from '../carried-tables.ts';
-import { revokingPart } from '../revoking.ts';
+import type { DistrictLockdowns } from './district-lockdowns.ts';
+import { editOfMany, editOfOne } from './edits.ts';
 import { type Asked, errandOf } from './errands.ts';
 import {
   changesOwnAccount,
@@ -26,7 +25,6 @@ import {
   staysHere,
 } from './manners.ts';
 import { type Errand, hasFailed, type Relay, replyOf } from './relay.ts';
-import { isPending } from './request-stores.ts';
 import { listsDevices, type Targets } from './targets.ts';
 
 const FAULTS = {
@@ -34,10 +32,7 @@ const FAULTS = {
     'Select the rows of one edge at a time for this',
     '该操作每次只能选择同一个边缘节点的数据',
   ),
-  waiting: text(
-    'An earlier change of this is still waiting for its edge. Wait for that, or withdraw it',
-    '该数据还有一条修改在等待节点确认，请等待或先撤回',
-  ),
+  empty: text('No edge has a site in this district', '该区域内没有任何边缘节点的站点'),
 };
 
 export type Handler = (asked: Asked) => Promise<unknown>;
@@ -46,6 +41,7 @@ export interface Needs {
   core: Core;
   relay: Relay;
   targets: Targets;
+  lockdowns: DistrictLockdowns;
   /** The routes that find their edges in ways of their own. Each is given the route as it is at an edge. */
   special: Record<string, ((route: Route, here: Handler) => Handler) | undefined>;
 }
@@ -131,38 +127,19 @@ export class Routing {
         throw new ApiError('not-found');
       const row = await findRow(core.reads, store, caller, id);
       if (!row && route.method !== 'POST') throw new ApiError('not-found');
-      const { body, revokes } = row
-        ? await this.expecting(route, store, row, asked.body)
-        : { body: asked.body, revokes: undefined };
-      const more = { targetName: await this.titleOf(store, [id]), ...(revokes && { revokes }) };
-      return this.send([errandOf(route, store, { ...asked, body }, edgeId, more)], asked);
+      const edit =
+        row && route.body?.revision
+          ? await editOfOne(core.reads, store, row, asked.body)
+          : undefined;
+      const more = { targetName: await this.titleOf(store, [id]), edit };
+      return this.send([errandOf(route, store, asked, edgeId, more)], asked);
     };
-  }
-
-  /** An edit names the revision that its author saw, so that it loses to one made at the edge. A revocation never loses. */
-  private async expecting(route: Route, store: ResourceStore, row: Row, given: Values) {
-    if (!route.body?.revision) return { body: given };
-    const { revision, ...values } = given;
-    const changes = Object.fromEntries(
-      Object.entries(values).filter(
-        ([name, value]) => JSON.stringify(value) !== JSON.stringify(row[name]),
-      ),
-    );
-    const revoked = route.method === 'PATCH' ? revokingPart(store.resource.name, changes) : {};
-    if (Object.keys(revoked).length > 0) return { body: changes, revokes: true };
-    const earlier = this.needs.core.reads.selectFrom('edge_requests').select('id').where(isPending);
-    const same = { targetId: row.id, kind: 'call', resource: store.resource.name } as const;
-    if (await earlier.where((eb) => eb.and(same)).executeTakeFirst())
-      throw new ApiError('wrong-state', { message: FAULTS.waiting });
-    // After a clash, the centre's name for it is not the edge's.
-    const { unique = '' } = carried(store.table) ?? {};
-    if (!(unique in changes)) delete values[unique];
-    return { body: { ...values, revision: revision ?? row.revision } };
   }
 
   private onRows(route: Route, store: ResourceStore, here: Handler): Handler {
     const { core, targets } = this.needs;
     const parser = new ListQueryParser(store.resource);
+    const isEdit = route.path.endsWith('/bulk-edit');
     return async (asked) => {
       const { caller, query, body } = asked as Asked & { caller: Caller };
       if (body.all) refuseEmptyFilters(query);
@@ -171,7 +148,7 @@ export class Routing {
         store,
         caller,
         selectionOf(parser, query, body as never),
-        { names: [] },
+        isEdit ? {} : { names: [] },
       );
       const owners = await targets.edgesOf(
         route.path,
@@ -189,19 +166,17 @@ export class Routing {
         query: {},
         body: { ...body, ids, all: null, except: null, expected: null },
       });
-      const revokes =
-        Object.keys(revokingPart(store.resource.name, (body.values ?? {}) as Values)).length > 0;
       const errands: Errand[] = [];
       for (const [edgeId, ids] of groups) {
         if (!edgeId) continue;
         const part = only(ids);
-        if (revokes) Object.assign(part.body, { revisions: null });
-        const about = {
-          targetId: ids.length === 1 ? ids[0] : null,
-          targetName: await this.titleOf(store, ids),
-        };
+        const theirs = rows.filter(({ id }) => owners.get(id) === edgeId);
         errands.push(
-          errandOf(route, store, part, edgeId, { ...about, ...(revokes && { revokes }) }),
+          errandOf(route, store, part, edgeId, {
+            targetId: ids.length === 1 ? ids[0] : null,
+            targetName: await this.titleOf(store, ids),
+            edit: isEdit ? editOfMany(store, theirs, part.body) : undefined,
+          }),
         );
       }
       const own = groups.get(undefined);
@@ -239,6 +214,7 @@ export class Routing {
               (await targets.named(body)) ??
               (await targets.chosen(asked.edge)),
           ];
+      if (edgeIds.length === 0) throw invalidField('districtId', FAULTS.empty);
       // An edge knows only its own codes.
       if (route.path === `/${name}` && carried(store.table)?.unique)
         for (const [, taken] of await uniqueFaults(core.reads, store, [
@@ -252,15 +228,11 @@ export class Routing {
         placeStore &&
         (await idsInScope(core.reads, placeStore, caller.scope, [String(place)])).length > 0;
       const targetName = isShown ? await this.titleOf(placeStore, [String(place)]) : null;
-      return this.send(
-        edgeIds.map((edgeId) =>
-          errandOf(route, store, asked, edgeId, {
-            targetName,
-            targetId: isShown ? String(place) : null,
-          }),
-        ),
-        asked,
-      );
+      const about = { targetName, targetId: isShown ? String(place) : null };
+      const errands = edgeIds.map((edgeId) => errandOf(route, store, asked, edgeId, about));
+      const reply = await this.send(errands, asked);
+      if (spans && isShown) await this.needs.lockdowns.remember(String(place), errands);
+      return reply;
     };
   }
 

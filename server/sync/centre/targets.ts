@@ -2,11 +2,12 @@ import { text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
 import { equalsIgnoringCase } from '../../db/expressions.ts';
 import type { Db } from '../../db/tables.ts';
-import { invalidField } from '../../http/api-error.ts';
+import { ApiError, invalidField } from '../../http/api-error.ts';
 import type { Values } from '../../http/validate.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { districtFilter } from '../../sites/district-tree.ts';
 import { NAMED_BY } from '../carried-tables.ts';
+import { unrevokedEdges } from './edges.ts';
 import { ownersOf } from './ownership.ts';
 
 const DEVICES = NAMED_BY.deviceId ?? [];
@@ -21,7 +22,10 @@ const FAULTS = {
     'Which edge is this for? Choose it at the top of the page, or send its id in the header “edge”',
     '请先在页面顶部选择边缘节点（调用接口时在请求头 edge 中给出节点编号）',
   ),
-  empty: text('No edge has a site in this district', '该区域内没有任何边缘节点的站点'),
+  twoDoors: text(
+    'Locks in use at two edges have this number. Settle that under Central sync, Clashes',
+    '两个边缘节点上都有使用该编号的锁，请先在“中心同步”的“重名冲突”中处理',
+  ),
 };
 
 /** A view over the tables of several kinds of device. */
@@ -81,29 +85,44 @@ export class Targets {
       .distinct()
       .where(districtFilter().districtId(districtId))
       .where('deletedAt', 'is', null)
-      .where(
-        'nodeId',
-        'in',
-        this.core.reads.selectFrom('edges').select('id').where('tokenHash', 'is not', null),
-      )
+      .where('nodeId', 'in', unrevokedEdges(this.core.reads))
       .orderBy('nodeId')
       .execute();
-    if (rows.length === 0) throw invalidField('districtId', FAULTS.empty);
     return rows.map(({ nodeId }) => nodeId);
   }
 
-  /** The edge of the living row that has this code or number. */
-  async having(
-    table: 'sites' | 'locks' | 'keys',
-    column: string,
-    value: unknown,
-  ): Promise<string | undefined> {
+  async ofSite(code: unknown): Promise<string | undefined> {
     const row = await this.core.reads
-      .selectFrom(table)
+      .selectFrom('sites')
       .select('nodeId')
-      .where(equalsIgnoringCase(column, String(value)))
+      .where(equalsIgnoringCase('code', String(code)))
       .where('deletedAt', 'is', null)
       .executeTakeFirst();
     return row?.nodeId === this.core.nodeId ? undefined : row?.nodeId;
+  }
+
+  /** A lock that has moved to another edge is still known, retired, at the first. */
+  async locksNumbered(deviceNo: unknown) {
+    const { reads } = this.core;
+    const living = reads
+      .selectFrom('locks')
+      .select(['nodeId', 'status', 'siteId'])
+      .where('deletedAt', 'is', null);
+    const renamed = reads
+      .selectFrom('clashes')
+      .select('id')
+      .where(equalsIgnoringCase('wanted', String(deviceNo)));
+    return living
+      .where(equalsIgnoringCase('deviceNo', String(deviceNo)))
+      .unionAll(living.where('id', 'in', renamed))
+      .execute();
+  }
+
+  /** The edge of the door that has this label. It never guesses between two. */
+  async ofDoor(deviceNo: unknown): Promise<string | undefined> {
+    const locks = await this.locksNumbered(deviceNo);
+    const inUse = locks.filter(({ status, siteId }) => status === 'activated' && siteId);
+    if (inUse.length > 1) throw new ApiError('wrong-state', { message: FAULTS.twoDoors });
+    return (inUse[0] ?? locks[0])?.nodeId;
   }
 }

@@ -1,14 +1,18 @@
 import { text } from '../../contract/text.ts';
 import { isOneOf } from '../../db/expressions.ts';
 import { newId } from '../../db/ids.ts';
+import type { Tx } from '../../db/write-queue.ts';
 import { inParts } from '../../system/pacing.ts';
 import { Waker } from '../../system/waker.ts';
 import { keyOf } from '../digests.ts';
 import { tableOf } from '../documents.ts';
 import { noteSilence } from './contact.ts';
 import type { Copies } from './copies.ts';
+import { edgeWith } from './edges.ts';
+import { edgesGiven } from './given.ts';
 import type { Parts } from './parts.ts';
 import { isPending } from './request-stores.ts';
+import { forgetThePresent } from './restores.ts';
 import { retryUnasked } from './retries.ts';
 
 /** Three polls have been missed. */
@@ -51,6 +55,15 @@ function findSilent(parts: Parts) {
   });
 }
 
+/** A revoked edge's devices read unknown, under no alarm. */
+export async function standDown(parts: Parts, tx: Tx, edgeId: string) {
+  const edge = await edgeWith(tx.db, { id: edgeId });
+  if (!edge?.state.node) return;
+  await noteSilence(parts, tx, edgeId, 1);
+  await parts.alarms.clear(tx, edge, 'edge-silent');
+  await forgetThePresent(parts, tx, edgeId);
+}
+
 function forgetRequests({ core: { writes, clock } }: Parts) {
   return writes.run(async ({ db }) => {
     const [lately, longAgo] = [clock.now() - FLEETING_MS, clock.now() - KEPT_MS];
@@ -82,15 +95,19 @@ export function revocationAddresser({ core, shares, requests }: Parts): Waker {
     if (unaddressed.length === 0) return undefined;
     const edges = await reads
       .selectFrom('edges')
+      .innerJoin('edge_states', 'edgeId', 'id')
       .select('id')
-      .where('boundTo', 'is not', null)
+      .where('node', 'is not', null)
+      .where('tokenHash', 'is not', null)
       .execute();
-    const holders = new Map<string, string[]>();
+    const holders = new Map<string, Set<string>>();
     const keyIn = ({ resource, targetId }: (typeof unaddressed)[number]) =>
       keyOf({ table: tableOf(resource ?? '') ?? '', id: targetId ?? '' });
-    for (const request of unaddressed) holders.set(keyIn(request), []);
+    const isLinked = (edgeId: string) => edges.some(({ id }) => id === edgeId);
+    for (const key of new Set(unaddressed.map(keyIn)))
+      holders.set(key, new Set((await edgesGiven(core, key)).filter(isLinked)));
     for (const { id } of edges)
-      for (const { key } of await shares.of(id)) holders.get(key)?.push(id);
+      for (const { key } of await shares.of(id)) holders.get(key)?.add(id);
     for (const part of inParts(unaddressed, 20)) {
       await writes.run(async (tx) => {
         await tx.db

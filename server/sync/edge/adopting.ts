@@ -20,7 +20,6 @@ import { carried, isShipped, type TableName } from '../carried-tables.ts';
 import { avoidClashes, settleClashes } from '../clashes.ts';
 import { kindOf, PHOTOS } from '../documents.ts';
 import { CENTRE, type Document } from '../protocol.ts';
-import { revokingPart } from '../revoking.ts';
 import type { Schema, Stored } from '../schema.ts';
 import { upsertRows } from '../upserts.ts';
 
@@ -79,22 +78,14 @@ export class Adopter {
     if (table === 'firmware_images') await keepFirmware(tx, id, row, file);
 
     await this.change(tx, table, old, row, async () => {
-      await avoidClashes(this.needs.core, tx, table, [row], { id: owner, name: CENTRE });
+      await avoidClashes(this.needs.core, tx, table, [row], {
+        id: owner,
+        name: owner === CENTRE ? CENTRE : 'restored',
+      });
       await upsertRows(tx.db, table, ['id'], [row]);
       await replaceParts(tx, id, kind.parts ?? {}, parts.rows);
     });
     return parts.isWhole;
-  }
-
-  /** What this edge has changed since stays as it is, but for what the centre knows to be revoked. */
-  async takeOver(tx: Tx, document: Document) {
-    const { table, id, row } = document;
-    const old = await this.stored(tx, table, id);
-    if (!old || Number(old.revision) < Number(row.revision))
-      return void (await this.adopt(tx, document, this.needs.core.nodeId));
-    const { status } = revokingPart(kindOf(table)?.resource ?? '', { status: row.status });
-    if (status && old.revision === row.revision && old.status !== status)
-      await this.edit(tx, table, old, { status });
   }
 
   /** It no longer concerns this edge. Its name stays, for the records. */
@@ -180,7 +171,7 @@ export class Adopter {
     return storeNamed(this.needs.stores, name ?? '');
   }
 
-  private stored({ db }: Tx, table: string, id: string): Promise<Stored | undefined> {
+  stored({ db }: Tx, table: string, id: string): Promise<Stored | undefined> {
     return untyped(db)
       .selectFrom<string>(table)
       .selectAll()
@@ -189,7 +180,7 @@ export class Adopter {
   }
 
   /** Without the columns of a later release. */
-  private columnsOf(table: string, given: Stored, owner: string): Stored {
+  columnsOf(table: string, given: Stored, owner: string): Stored {
     const { schema, vault } = this.needs;
     const known = schema().get(table);
     const row = Object.fromEntries(

@@ -4,9 +4,10 @@ import type { Needs, Side } from '../needs.ts';
 import { readSchema, type Schema } from '../schema.ts';
 import { Adopter } from './adopting.ts';
 import { startCapturing } from './capture.ts';
-import { EdgeCustody } from './custody.ts';
+import { keepCustody } from './custody.ts';
 import { Link } from './link.ts';
 import { type GivenCentre, Membership } from './membership.ts';
+import { OwnAccounts } from './own-accounts.ts';
 import { Requests } from './requests.ts';
 import { linkRoutes } from './routes.ts';
 import { Share } from './share.ts';
@@ -20,7 +21,7 @@ export function createEdge(needs: Needs, given: GivenCentre | undefined): Side {
   const erasures = erasureJob(core);
   const adopter = new Adopter({ ...needs, schema: () => schema, onErasure: () => erasures.by(0) });
   const share = new Share(core, vault, adopter);
-  const requests = new Requests({ ...needs, share, routes: () => all });
+  const requests = new Requests({ ...needs, share, adopter, routes: () => all });
   const link = new Link({ core, vault, share, requests, media: needs.media.files });
   const membership = new Membership({
     core,
@@ -36,7 +37,9 @@ export function createEdge(needs: Needs, given: GivenCentre | undefined): Side {
     },
   });
   const isInUse = () => membership.centre !== undefined;
-  const custody = new EdgeCustody({
+  const ownAccounts = new OwnAccounts(core, isInUse);
+  keepCustody({
+    oldPasswords: ownAccounts.oldPasswords,
     core,
     vault,
     isJoined: isInUse,
@@ -48,10 +51,7 @@ export function createEdge(needs: Needs, given: GivenCentre | undefined): Side {
 
   return {
     routes(others) {
-      all = [
-        ...linkRoutes({ core, link, share, membership }),
-        ...others.map((route) => custody.watching(route)),
-      ];
+      all = [...linkRoutes({ core, link, share, membership }), ...others.map(ownAccounts.watching)];
       return all;
     },
     isInUse,

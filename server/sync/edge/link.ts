@@ -147,7 +147,10 @@ export class Link {
       };
       loops = [
         pollCentre(session, onAnswer),
-        sender.run(session, onIdle),
+        sender.run(session, {
+          onIdle,
+          onStep: () => session.share.awaitsPush && this.pleaBell.ring(),
+        }),
         session.share.plead(session, this.pleaBell),
         carryFiles(session, { media, bell, isTheirTurn: () => sender.isIdle && !signal.aborted }),
       ];

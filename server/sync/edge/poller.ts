@@ -23,7 +23,7 @@ export async function pollCentre(session: Session, onAnswer: () => void) {
     // First, because a request is judged by the rights that its author has now.
     if (reply.share !== held.digest) await share.exchange(session);
     else await share.retry();
-    requests.take(reply.requests, answeredAt);
+    requests.take(session, reply.requests, answeredAt);
     onAnswer();
   }
 }

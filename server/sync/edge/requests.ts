@@ -1,31 +1,26 @@
-import { IncomingMessage } from 'node:http';
-import { Socket } from 'node:net';
 import { Code } from '../../contract/envelope.ts';
 import { text } from '../../contract/text.ts';
-import type { Core } from '../../core.ts';
 import { isOneOf } from '../../db/expressions.ts';
 import type { Db } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { ApiError } from '../../http/api-error.ts';
-import { authorize, type OnFailure } from '../../http/app.ts';
 import type { Route } from '../../http/route.ts';
-import { validate } from '../../http/validate.ts';
-import type { Sessions } from '../../identity/sessions.ts';
-import type { Vault } from '../../system/vault.ts';
-import { unpackBody } from '../bodies.ts';
-import type { Answer, Call, EdgeRequest } from '../protocol.ts';
+import { keyOf } from '../digests.ts';
+import type { Needs as Given } from '../needs.ts';
+import type { Answer, Call, Document, EdgeRequest } from '../protocol.ts';
 import { upsertRows } from '../upserts.ts';
+import type { Adopter } from './adopting.ts';
+import { handleCall } from './calls.ts';
 import { oweAgain } from './capture.ts';
+import { LinkError } from './client.ts';
+import { takeOver } from './recovery.ts';
+import type { Session } from './session.ts';
 import type { Share } from './share.ts';
 
 const ANSWERS_PER_PUSH = 50;
 /** Far longer than a centre could send a request again. */
 const REMEMBERED_MS = { queued: 400 * 86_400_000, live: 3_600_000 };
 
-const NO_ACCOUNT = text(
-  'The account is disabled or unknown at this edge',
-  '该账号在此节点已停用或不存在',
-);
 const NO_ROUTE = text(
   'This edge is too old to do this. Upgrade the edge',
   '该节点版本过低，无法执行此操作，请升级节点',
@@ -37,16 +32,13 @@ const done = (id: string, data: unknown = null, status = 200): Answer => ({
   body: { code: Code.success, message: 'OK', data },
 });
 
-export interface Needs {
-  core: Core;
-  vault: Vault;
-  sessions: Sessions;
+export interface Needs extends Given {
   share: Share;
+  adopter: Adopter;
   routes(): Route[];
-  onFailure: OnFailure;
 }
 
-/** Carries out the centre's requests, each once, as if their authors had called this edge. */
+/** Carries out the centre's requests, each once. */
 export class Requests {
   private readonly inHand = new Map<string, Promise<void>>();
   private queue = Promise.resolve();
@@ -94,18 +86,21 @@ export class Requests {
       .execute();
   }
 
-  /** `sentAt` is on the clock's monotonic side. Those without a life are carried out in order. */
-  take(requests: EdgeRequest[], sentAt: number) {
+  /** `sentAt` is on the clock's monotonic side. Those without a life are carried out in order, but for rollouts. */
+  take(session: Session, requests: EdgeRequest[], sentAt: number) {
     for (const request of requests.filter(({ id }) => !this.inHand.has(id))) {
-      const { id, lifeMs } = request;
+      const { id, lifeMs, call } = request;
+      const imageId = call?.body.imageId;
       const carryOut = () =>
-        this.carryOut(request, sentAt + (lifeMs ?? Infinity))
+        fetchFirmware(session, imageId)
+          .then(() => this.carryOut(request, sentAt + (lifeMs ?? Infinity)))
           .catch((err) =>
             this.needs.core.log.error({ err, id }, 'could not answer the centre’s request'),
           )
           .finally(() => this.inHand.delete(id));
-      if (lifeMs === undefined) this.queue = this.queue.then(carryOut);
-      this.inHand.set(id, lifeMs === undefined ? this.queue : carryOut());
+      const isInTurn = lifeMs === undefined && !imageId;
+      if (isInTurn) this.queue = this.queue.then(carryOut);
+      this.inHand.set(id, isInTurn ? this.queue : carryOut());
     }
   }
 
@@ -129,8 +124,8 @@ export class Requests {
     return upsertRows(db, 'answered_requests', ['id'], [row]);
   }
 
-  private async carryOut({ id, call, rows, resend }: EdgeRequest, deadline: number) {
-    const { core, share, vault } = this.needs;
+  private async carryOut({ id, call, carried, rows, resend }: EdgeRequest, deadline: number) {
+    const { core, vault, carriedMail } = this.needs;
     const earlier = await core.reads
       .selectFrom('answered_requests')
       .select('answer')
@@ -140,13 +135,22 @@ export class Requests {
     if (earlier) answer = JSON.parse(vault.open(earlier.answer ?? '') ?? 'null') ?? answer;
     else if (core.clock.elapsed() > deadline) answer = { id, status: 410 };
     else if (call) answer = await this.answer(id, call);
-    else if (rows) {
-      const failures = await share.takeOver(rows);
-      if (failures.length > 0)
-        answer = { id, status: 422, body: { message: failures.slice(0, 3).join('; ') } };
-    } else if (resend) await core.writes.run((tx) => this.resend(tx, resend));
+    else if (carried) await carriedMail.take(carried.parcels, carried.via);
+    else if (rows) answer = await this.takeRows(id, rows);
+    else if (resend) await core.writes.run((tx) => this.resend(tx, resend));
     else answer = { id, status: 422, body: { message: NO_ROUTE['en-US'] } };
     await core.writes.run((tx) => this.record(tx, answer, 1, deadline !== Infinity));
+  }
+
+  private async takeRows(id: string, rows: Document[]): Promise<Answer> {
+    const lost: string[] = [];
+    const failures = await this.needs.share.takeOver(rows, async (tx, document) => {
+      const deviceNo = await takeOver(this.needs, tx, document);
+      if (deviceNo) lost.push(deviceNo);
+    });
+    return failures.length > 0
+      ? { id, status: 422, body: { message: failures.slice(0, 3).join('; ') } }
+      : done(id, { lost });
   }
 
   /** The entry makes a push, in which the centre can say that it lacks the journal too. */
@@ -160,7 +164,7 @@ export class Requests {
     const route = routes().find(({ method, path }) => method === call.method && path === call.path);
     try {
       if (!route) throw new ApiError('wrong-state', { message: NO_ROUTE });
-      const data = await this.handle(id, route, call);
+      const data = await handleCall(this.needs, id, route, call);
       if (!(data instanceof Response)) return done(id, data, route.status);
       const base64 = Buffer.from(await data.arrayBuffer()).toString('base64');
       return {
@@ -175,35 +179,15 @@ export class Requests {
       return { id, status: failure.status, body: { ...failure.toEnvelope(call.language) } };
     }
   }
+}
 
-  private async handle(requestId: string, route: Route, call: Call) {
-    const { core, sessions, onFailure } = this.needs;
-    const { id, query, address, language, origin, accountId } = call;
-    const request = () => {
-      route.limit?.(address);
-      const options = {
-        partial: route.method === 'PATCH' || route.partial,
-        country: core.config.current.country,
-      };
-      const body = validate(route.body ?? {}, unpackBody(call.body), options) as Record<
-        string,
-        never
-      >;
-      const incoming = new IncomingMessage(new Socket());
-      return { id, query, body, address, language, origin, incoming, requestId };
-    };
-    if (route.access === 'public') return route.handle(request());
-    const caller = await sessions.standIn(
-      { accountId: accountId ?? '', address, requestId },
-      language,
-      call.revokes,
-    );
-    if (!caller) throw new ApiError('beyond-own-rights', { message: NO_ACCOUNT });
-    try {
-      return await route.handle({ ...request(), caller: authorize(caller, route) });
-    } catch (error) {
-      if (error instanceof ApiError) await onFailure(caller, route, id, error);
-      throw error;
-    }
-  }
+/** A rollout waits for its image. If the link breaks meanwhile it comes again, and if the image is refused so is the rollout. */
+async function fetchFirmware(session: Session, imageId: unknown) {
+  if (typeof imageId !== 'string') return;
+  await session.share
+    .fetchFile(session, keyOf({ table: 'firmware_images', id: imageId }))
+    .catch((error) => {
+      if (session.signal.aborted || (error instanceof LinkError && error.fault !== 'failed'))
+        throw error;
+    });
 }

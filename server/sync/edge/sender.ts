@@ -45,11 +45,13 @@ export class Sender {
   }
 
   /** Until the session ends or a push fails. `onIdle` is called whenever all is confirmed. */
-  async run(session: Session, onIdle: () => void) {
+  async run(session: Session, { onStep, onIdle }: Record<'onStep' | 'onIdle', () => void>) {
     const { core, signal } = session;
     while (!signal.aborted) {
       await core.rightOfWay.give();
-      if (await this.step(session)) continue;
+      const hasMore = await this.step(session);
+      onStep();
+      if (hasMore) continue;
       this.isIdle = true;
       onIdle();
       const nextAt = Math.min(...this.slowLanes.map(({ dueAt }) => dueAt));

@@ -7,10 +7,10 @@ import { Slots } from '../../system/slots.ts';
 import type { Vault } from '../../system/vault.ts';
 import type { Bell } from '../bell.ts';
 import { bucketOf, type Digests, digestsOf, keyOf } from '../digests.ts';
-import { CENTRE, type Document, type Plea, shareReply } from '../protocol.ts';
+import { CENTRE, type Document, shareReply } from '../protocol.ts';
 import { upsertRows } from '../upserts.ts';
 import type { Adopter } from './adopting.ts';
-import { pleaAgainst, recordPlea } from './pleas.ts';
+import { duePleas, pleaAgainst, recordPlea } from './pleas.ts';
 import type { Session } from './session.ts';
 
 const DOCUMENTS_PER_COMMIT = 25;
@@ -19,9 +19,12 @@ type Received = Document & { digest: string };
 
 /** The centre's rows that this edge holds. */
 export class Share {
+  /** A plea is waiting for a lock to reach the centre. */
+  awaitsPush = false;
   private digests: Digests | undefined;
   private generation = 0;
   private readonly turns = new Slots(1);
+  private readonly fetching = new Map<string, Promise<void>>();
 
   constructor(
     private readonly core: Core,
@@ -44,24 +47,21 @@ export class Share {
   exchange({ post, run }: Session) {
     return this.turns.run(async () => {
       const { core, vault } = this;
-      const pleaded = await core.reads
-        .selectFrom('pleas')
-        .selectAll()
-        .orderBy('id')
-        .limit(1000)
-        .execute();
-      const pleas = pleaded.flatMap(({ content }): Plea[] =>
-        JSON.parse(`[${vault.open(content) ?? ''}]`),
-      );
+      // Before they are read, so that a push which ends meanwhile is not missed.
+      this.awaitsPush = true;
+      const { ids: made, pleas, isCut } = await duePleas(core.reads, vault);
+      this.awaitsPush = isCut;
       const { buckets } = await this.digestsNow();
       const reply = await post('/share', { run, buckets, pleas }, shareReply);
-      const made = pleaded.map(({ id }) => id);
       await core.writes.run(({ db }) =>
         db.deleteFrom('pleas').where(isOneOf('id', made)).execute(),
       );
 
       const held = new Map((await this.allHeld()).map(({ key, digest }) => [key, digest]));
-      await this.apply(reply.documents.filter((one) => held.get(keyOf(one)) !== one.digest));
+      await this.apply(
+        reply.documents.filter((one) => held.get(keyOf(one)) !== one.digest),
+        reply.restored,
+      );
       const [sent, differing] = [new Set(reply.documents.map(keyOf)), new Set(reply.buckets)];
       const withdrawn = [...held.keys()].filter(
         (key) => differing.has(bucketOf(key)) && !sent.has(key),
@@ -102,15 +102,15 @@ export class Share {
       if (await bell.wait(3_600_000, session.signal)) await this.exchange(session);
   }
 
-  /** Rows that the centre hands over, or gives back after a restore. Returns why any could not be stored. */
-  takeOver(documents: Document[]) {
+  /** Takes rows that become this edge's own, one by one. Returns why any could not be stored. */
+  takeOver(documents: Document[], take: (tx: Tx, document: Document) => Promise<unknown>) {
     return this.turns.run(async () => {
       const { writes, rightOfWay } = this.core;
       const failures: string[] = [];
       for (const document of documents) {
         await rightOfWay.give();
         await writes
-          .run((tx) => this.adopter.takeOver(tx, document))
+          .run((tx) => take(tx, document))
           .catch((err) => failures.push(`${keyOf(document)}: ${errorMessage(err)}`));
       }
       await this.applyWaiting();
@@ -122,14 +122,13 @@ export class Share {
     return (await this.waiting()).filter(({ file }) => file).map(keyOf);
   }
 
-  async fetchFile({ client, signal }: Session, key: string) {
-    const wanted = (await this.waiting(key))[0];
-    const content = await client.download(`/files/${encodeURIComponent(key)}`, { signal });
-    await this.turns.run(async () => {
-      const [document] = await this.waiting(key);
-      if (document && document.digest === wanted?.digest)
-        await this.write((tx) => this.applyIn(tx, document, content));
-    });
+  /** Does nothing unless the document is waiting for its file. */
+  fetchFile(session: Session, key: string): Promise<void> {
+    const fetched =
+      this.fetching.get(key) ??
+      this.download(session, key).finally(() => this.fetching.delete(key));
+    this.fetching.set(key, fetched);
+    return fetched;
   }
 
   unapplied() {
@@ -137,6 +136,17 @@ export class Share {
       .selectFrom('received_documents')
       .select(['key', 'failure'])
       .where('unapplied', 'is not', null);
+  }
+
+  private async download({ client, signal }: Session, key: string) {
+    const [wanted] = await this.waiting(key);
+    if (!wanted?.file) return;
+    const file = await client.download(`/files/${encodeURIComponent(key)}`, { signal });
+    await this.turns.run(async () => {
+      const [document] = await this.waiting(key);
+      if (document?.digest === wanted.digest)
+        await this.write((tx) => this.applyIn(tx, document, { file }));
+    });
   }
 
   private allHeld() {
@@ -164,11 +174,11 @@ export class Share {
     await this.apply((await this.waiting()).filter(({ file }) => !file));
   }
 
-  private async apply(documents: Received[]) {
+  private async apply(documents: Received[], restored = false) {
     for (const part of inParts(documents, DOCUMENTS_PER_COMMIT)) {
       await this.core.rightOfWay.give();
       const all = this.write(async (tx) => {
-        for (const document of part) await this.applyIn(tx, document);
+        for (const document of part) await this.applyIn(tx, document, { restored });
       });
       if (
         await all.then(
@@ -178,31 +188,35 @@ export class Share {
       )
         continue;
       for (const document of part) {
-        await this.write((tx) => this.applyIn(tx, document)).catch((error) =>
+        await this.write((tx) => this.applyIn(tx, document, { restored })).catch((error) =>
           this.write((tx) => this.note(tx, document, errorMessage(error))),
         );
       }
     }
   }
 
-  private async applyIn(tx: Tx, document: Received, file?: Buffer) {
+  private async applyIn(
+    tx: Tx,
+    document: Received,
+    { file, restored }: { file?: Buffer; restored?: boolean },
+  ) {
     const plea = tx.db.selectFrom('pleas').select('id').where('documentKey', '=', keyOf(document));
     // The centre wrote this without knowing of what has been done here since.
     if (await plea.executeTakeFirst()) return;
-    if (await this.objectTo(tx, document)) return;
+    if (await this.objectTo(tx, document, restored)) return;
     const isWhole =
       (!document.file || file) && (await this.adopter.adopt(tx, document, CENTRE, file));
     await this.note(tx, document, isWhole ? undefined : null);
   }
 
   /** Once for each step back, so that a plea which the centre refuses is not made for ever. */
-  private async objectTo(tx: Tx, document: Received): Promise<boolean> {
+  private async objectTo(tx: Tx, document: Received, restored = false): Promise<boolean> {
     const held = await tx.db
       .selectFrom('received_documents')
       .select('revision')
       .where('key', '=', keyOf(document))
       .executeTakeFirst();
-    const hasGoneBack = Number(document.row.revision) < (held?.revision ?? 0);
+    const hasGoneBack = held && (restored || Number(document.row.revision) < (held.revision ?? 0));
     const plea = hasGoneBack && (await pleaAgainst(tx, document));
     if (!plea) return false;
     await recordPlea(tx, this.vault, plea);
