@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import pino from 'pino';
 import { type Clock, systemClock } from '../../drivers/clock.ts';
 import { type Appliance, type ApplianceOptions, startAppliance } from '../appliance.ts';
@@ -33,6 +34,8 @@ export async function runAppliance(
   { logLevel, clock = systemClock, ...options }: RunOptions,
   whileUp: (appliance: Appliance, stopRequested: Promise<unknown>) => Promise<unknown>,
 ) {
+  // With memory to spare, V8 lets its heap grow to four times what is alive before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   // Logs go to standard error as JSON lines; standard output is for people.
   const log = pino(
     {

@@ -66,7 +66,7 @@ test('an empty box that replaces an edge gets its estate, and is told which devi
     ...{ name: 'By lock', userIds: [person.id], lockIds: [lock.id] },
     endsAt: iso(clock.now() + DAY),
   });
-  const lead = await edge.addUser({ roleId: 'role-operator' });
+  const lead = await edge.addAccount();
   const plan = { leadId: lead.id, endsAt: iso(clock.now() + DAY) };
   const order = await edge.admin.post('/work-orders', { ...plan, siteId: edge.site.id });
   await centre.until('/work-orders', { total: 1 });
