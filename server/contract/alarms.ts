@@ -70,6 +70,9 @@ export const ALARM_TYPES = {
   }),
   upgrade: kind('minor', 'Firmware upgrade failed', '固件升级失败', { momentary: true }),
   'edge-silent': kind('major', 'Edge silent', '节点失联', { liftsItself: true }),
+  'edge-set-aside': kind('major', 'Edge’s records not stored', '节点数据未能入库', {
+    liftsItself: true,
+  }),
   'edge-history': kind('critical', 'Edge’s history rewritten', '节点日志被改写', {
     momentary: true,
   }),

@@ -51,6 +51,10 @@ export const linkFields = {
     input: 'required',
     label: text('Centre’s address', '中心平台地址'),
     hint: text('https://centre.example.com', 'https://centre.example.com'),
+    note: text(
+      'Use https on any network that is not your own: password hashes travel on the link',
+      '非自有网络请使用 https：同步内容包含密码散列',
+    ),
   },
   token: {
     kind: 'text',

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { needsPhoto } from '../access/commands/remote-unlock.ts';
 import { UNDER_WAY, type WorkOrder, workOrders } from '../contract/resources/work-orders.ts';
 import type { OrderDetails, OrderDoor } from '../contract/work.ts';
@@ -7,6 +8,7 @@ import { type Route, route } from '../http/route.ts';
 import { WHOLE_ESTATE } from '../identity/scope.ts';
 import type { Caller } from '../identity/sessions.ts';
 import { readRows, requireRow, visibleRows } from '../resources/reading.ts';
+import { unlessSilent } from '../sync/silence.ts';
 import { isoTime } from '../system/iso-time.ts';
 import { filesOf } from './files.ts';
 import type { Parts } from './parts.ts';
@@ -18,7 +20,12 @@ export const doorsAt = (db: Db, siteId: string): Promise<OrderDoor[]> =>
   db
     .selectFrom('locks')
     .leftJoin('lock_states', 'lockId', 'locks.id')
-    .select(['id', 'deviceNo', 'name', 'lockState', 'doorState'])
+    .select(['id', 'deviceNo', 'name'])
+    .select(
+      (['lockState', 'doorState'] as const).map((name) =>
+        unlessSilent('locks', sql.ref(name)).$castTo<string | null>().as(name),
+      ),
+    )
     .where('siteId', '=', siteId)
     .where('status', '=', 'activated')
     .where('deletedAt', 'is', null)

@@ -117,7 +117,7 @@ test('an edit for an edge that is away is pending, can be withdrawn, and says so
   await edge.plugIn();
   await page.goto('/central_sync?tab=requests');
   await page.see(/^Not done, because something at “Edge 1” came first: Edit: site/);
-  await page.see('Overtaken at the edge', page.locator('tbody'));
+  await page.see('Overtaken', page.locator('tbody'));
   await page.see('Withdrawn', page.locator('tbody'));
   expect(await indicator.count()).toBe(0);
   expect(await centre.admin.list('/sites')).toMatchObject([{ name: 'Named at the edge' }]);
@@ -207,4 +207,23 @@ test('a row that the centre could not store is shown, and tried again', async ()
   await retry.click();
   await page.see('Nothing is set aside');
   expect((await centre.admin.read('/open-records')).total).toBe(1);
+});
+
+test('a lockdown and a revocation that wait for their edge are shown where they will be listed', async () => {
+  const { centre, edge } = await startPair();
+  const key = await centre.keyFor(edge);
+  await edge.unplug();
+  await centre.admin
+    .send('POST', '/lockdowns', { siteId: edge.site.id, reason: 'Storm' })
+    .expect(202);
+  await centre.admin.post(`/keys/${key.id}/report-lost`);
+  const page = await consoleOf(centre, '/authorization_management?tab=lockdowns');
+  await page.see('Lock down · Site of Edge 1 · pending until “Edge 1” confirms');
+  await page.getByRole('tab', { name: 'Revocations' }).click();
+  const waiting = page.getByText(
+    `Revoke a key · ${key.deviceNo} · pending until “Edge 1” confirms`,
+  );
+  await waiting.waitFor();
+  await edge.plugIn();
+  await waiting.waitFor({ state: 'detached' });
 });

@@ -39,10 +39,18 @@ test('a record that the centre cannot store is set aside, shown and retried, and
   expect(await retry()).toEqual({ stored: 0, failed: 1 });
   expect(pushesWithRecords(edge)).toHaveLength(1);
 
+  const alarmed = () => {
+    centre.clock.advance(20_000);
+    return centre.admin.list('/alarms?type=edge-set-aside&current=true');
+  };
+  centre.clock.jump(5 * 60_000);
+  await expect.poll(alarmed).toMatchObject([{ deviceId: edge.id }]);
+
   runSql(centre.folder, relent);
   expect(await retry()).toEqual({ stored: 1, failed: 0 });
   expect(await centre.admin.list('/set-aside-rows')).toEqual([]);
-  expect(copiesDiffering(centre, edge)).toEqual([]);
+  await expect.poll(alarmed).toEqual([]);
+  await expect.poll(() => edge.synced().then(() => copiesDiffering(centre, edge))).toEqual([]);
 });
 
 test('a site, a lock and an opening that were made offline all arrive, linked', async () => {

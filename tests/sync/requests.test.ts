@@ -236,3 +236,11 @@ test('a rollout that waits for its edge also waits there for its image', async (
   ]);
   expect(await edge.admin.list('/firmware-rollouts')).toMatchObject([{ imageId: image.id }]);
 });
+
+test('a person of another edge is refused as such', async () => {
+  const { centre, edge, clock } = await startPair();
+  const other = await centre.addEdge();
+  const order = { siteId: edge.site.id, leadId: other.worker.id, endsAt: iso(clock.now() + HOUR) };
+  const { status, body } = await centre.admin.send('POST', '/work-orders', order);
+  expect([status, body.message]).toEqual([409, expect.stringContaining('made at one edge')]);
+});

@@ -204,6 +204,7 @@ test('a revoked edge reads unknown under no alarm, and hears of revocations when
   const edit = await centre.admin.send('PATCH', `/locks/${lock.id}`, { remark: 'From afar' });
   expect(edit.body.message).toContain('is revoked');
   await centre.admin.send('POST', `/keys/${edge.worker.key.id}/report-lost`).expect(202);
+  expect(await centre.admin.list('/edge-requests?status=pending')).toEqual([]);
 
   const { token } = await centre.admin.post(`/edges/${edge.id}/token`);
   await centre.admin.post(`/keys/${key.id}/report-lost`);

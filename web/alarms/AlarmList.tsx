@@ -2,6 +2,7 @@ import { Group, Stack } from '@mantine/core';
 import { type Alarm, alarms } from '../../server/contract/resources/alarms.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue } from '../kit/FieldValue.tsx';
+import { keeperOf } from '../kit/keepers.tsx';
 import { RelatedRows } from '../kit/RelatedRows.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { ScreenButton } from '../kit/ScreenLink.tsx';
@@ -88,7 +89,7 @@ export function AlarmList({ view }: { view: keyof typeof VIEWS }) {
             {alarm.lockId && <MediaStrip filter={{ alarmId: alarm.id }} offersLive />}
           </>
         )}
-        tail={({ id, affected }) => (
+        tail={({ id, affected, ...alarm }) => (
           <>
             {!!affected && (
               <RelatedRows
@@ -100,7 +101,7 @@ export function AlarmList({ view }: { view: keyof typeof VIEWS }) {
                 empty=""
               />
             )}
-            <AlarmDeliveries alarmId={id} />
+            <AlarmDeliveries alarmId={id} isEdges={!!keeperOf(alarm)} />
           </>
         )}
         rowActions={actions.forRow}

@@ -12,6 +12,7 @@ import { FieldInput, type FormValues } from '../kit/FieldInput.tsx';
 import { useFieldForm } from '../kit/field-form.ts';
 import { useSubmit } from '../kit/submit.tsx';
 import { toast } from '../shell/messages.ts';
+import { useIsCentre } from '../shell/session.ts';
 
 export interface Place {
   siteId?: string;
@@ -77,6 +78,7 @@ interface ConfirmationProps {
 
 function Confirmation({ kind, order, onDone, onClose }: ConfirmationProps) {
   const { t } = useWords();
+  const isCentre = useIsCentre();
   const places = useChosen(PLACES[kind].resource, [String(order[kind])]);
   const roles = useChosen('roles', order.overrideRoleId ? [String(order.overrideRoleId)] : []);
   const [place = '…', role = '…'] = [places, roles].map(({ data }) => data?.[0]?.title);
@@ -102,6 +104,7 @@ function Confirmation({ kind, order, onDone, onClose }: ConfirmationProps) {
           {order.overrideRoleId ? t('lockdowns.override', { role }) : t('lockdowns.noOverride')}
         </List.Item>
         <List.Item>{t('lockdowns.reach')}</List.Item>
+        {isCentre && <List.Item>{t('sync.lockdown.reach')}</List.Item>}
         <List.Item>{t('dialects.lockdownReach')}</List.Item>
         <List.Item>{t('lockdowns.exit')}</List.Item>
       </List>

@@ -9,6 +9,7 @@ import {
 import { useWords } from '../i18n.ts';
 import { FieldValue, type Renderers } from '../kit/FieldValue.tsx';
 import { formatTime } from '../kit/format.ts';
+import { KeeperMark } from '../kit/keepers.tsx';
 import { RelatedRows } from '../kit/RelatedRows.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { Confirmations } from './Confirmations.tsx';
@@ -93,6 +94,16 @@ function Presence({ row }: { row: Row }) {
   return <small className="below">{option && say(option.label)}</small>;
 }
 
+const WITH_EDGE: Renderers<Revocation> = {
+  ...renderers,
+  cause: (row) => (
+    <>
+      <FieldValue resource={revocations} name="cause" row={row} />
+      <KeeperMark resource={revocations} row={row} />
+    </>
+  ),
+};
+
 /** Those of one key or task. */
 export function RelatedRevocations({ filter }: { filter: Record<string, string> }) {
   const { t } = useWords();
@@ -103,7 +114,7 @@ export function RelatedRevocations({ filter }: { filter: Record<string, string> 
       title={t('revocations.tab')}
       filter={filter}
       columns={['cause', 'state', 'confirmedCount']}
-      renderers={renderers}
+      renderers={WITH_EDGE}
       empty={t('revocations.empty')}
     />
   );

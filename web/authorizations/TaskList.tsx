@@ -10,6 +10,7 @@ import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { FieldValue, Hours } from '../kit/FieldValue.tsx';
+import { isFromCentre } from '../kit/keepers.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { DetailAction } from '../kit/RowAction.tsx';
 import { countOf } from '../kit/SelectionBar.tsx';
@@ -126,6 +127,11 @@ function EndDialog({ picked, tasks, onDone, onClose }: Ending & { onClose(): voi
         {[...names, ...(picked.count > names.length ? ['…'] : [])].join(', ')}
       </Text>
       <Text size="sm">{t('tasks.end.text')}</Text>
+      {tasks.some(isFromCentre) && (
+        <Text size="sm" fw={500}>
+          {t('sync.revoking.everywhere')}
+        </Text>
+      )}
     </ConfirmDialog>
   );
 }

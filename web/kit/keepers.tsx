@@ -1,12 +1,15 @@
-import { Alert, Text } from '@mantine/core';
-import { IconClockPause } from '@tabler/icons-react';
+import { Text } from '@mantine/core';
 import { isManageable, type Resource, type Row } from '../../server/contract/resource.ts';
 import type { Keeper } from '../../server/contract/sync.ts';
 import { useEdgeFilter } from '../api/edge-filter.ts';
 import { pendingByTarget } from '../api/pending.ts';
 import { useWords } from '../i18n.ts';
 import { useIsCentre } from '../shell/session.ts';
+import { PendingNote } from './PendingNote.tsx';
 import { ScreenLink } from './ScreenLink.tsx';
+
+/** The edge filter leaves these whole, since the centre's own are at every edge. */
+const NEVER_NARROWED = ['accounts', 'keys', 'companies', 'customers', 'roles'];
 
 /** The node that owns a row, unless it is this one. */
 export const keeperOf = (row: object) => (row as { keptBy?: Keeper }).keptBy;
@@ -22,7 +25,10 @@ export function KeeperMark({ resource, row }: { resource: Resource; row: Row }) 
   const [isCentre, narrowedTo] = [useIsCentre(), useEdgeFilter()];
   const requests = pendingByTarget.useValue().get(row.id) ?? [];
   const keeper = keeperOf(row);
-  const name = keeper && keeper.edgeId !== narrowedTo && (keeper.name ?? t('keepers.centre'));
+  const name =
+    keeper &&
+    (keeper.edgeId !== narrowedTo || NEVER_NARROWED.includes(resource.name)) &&
+    (keeper.name ?? t('keepers.centre'));
   const isUnplaced = isCentre && !keeper && resource.name === 'sites';
   if (!name && !isUnplaced && requests.length === 0) return null;
   const lines = requests.map(({ deed, edgeName }) => t('keepers.awaits', { deed, edgeName }));
@@ -39,7 +45,6 @@ export function KeeperMark({ resource, row }: { resource: Resource; row: Row }) 
 export function KeeperNote({ row }: { row: Row }) {
   const { t } = useWords();
   const { edgeId, name } = keeperOf(row) ?? {};
-  const requests = pendingByTarget.useValue().get(row.id);
   return (
     <>
       {edgeId !== undefined && (
@@ -56,13 +61,7 @@ export function KeeperNote({ row }: { row: Row }) {
           )}
         </Text>
       )}
-      {requests && (
-        <Alert color="yellow" py="xs" icon={<IconClockPause size={18} />}>
-          {requests.map(({ id, deed, edgeName }) => (
-            <div key={id}>{t('keepers.awaits', { deed, edgeName })}</div>
-          ))}
-        </Alert>
-      )}
+      <PendingNote of={row.id} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useWords } from '../i18n.ts';
 import { RelatedRows } from '../kit/RelatedRows.tsx';
 
 /** Who was told of one alarm. Absent for a user who may not see the delivery log. */
-export function AlarmDeliveries({ alarmId }: { alarmId: string }) {
+export function AlarmDeliveries({ alarmId, isEdges }: { alarmId: string; isEdges: boolean }) {
   const { t } = useWords();
   return (
     <RelatedRows<Delivery>
@@ -13,7 +13,7 @@ export function AlarmDeliveries({ alarmId }: { alarmId: string }) {
       filter={{ alarmId }}
       columns={['createdAt', 'kind', 'recipient', 'status']}
       renderers={{ recipient: ({ recipient, channelName }) => recipient ?? channelName }}
-      empty={t('notifications.noneOfAlarm')}
+      empty={t(isEdges ? 'sync.noticesAtEdge' : 'notifications.noneOfAlarm')}
     />
   );
 }

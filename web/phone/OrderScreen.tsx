@@ -12,6 +12,7 @@ import { CallError } from '../api/client.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, Status } from '../kit/FieldValue.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
+import { PendingNote } from '../kit/PendingNote.tsx';
 import { useRow } from '../kit/queries.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { useCan } from '../shell/session.ts';
@@ -56,6 +57,7 @@ function Order({ order }: { order: WorkOrder }) {
   const refused = details.data && timeRefused(details.data);
   return (
     <>
+      <PendingNote of={order.id} />
       <Stack className="panel breakable" p="md" gap={4}>
         <Text fw={600} fz="lg">
           {order.siteName}

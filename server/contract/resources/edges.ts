@@ -79,7 +79,8 @@ const requestFields = {
     options: {
       pending: { label: text('Pending', '待确认'), tone: 'warning' },
       done: { label: text('Confirmed', '已确认'), tone: 'good' },
-      overtaken: { label: text('Overtaken at the edge', '节点已先行处理'), tone: 'bad' },
+      overtaken: { label: text('Overtaken', '节点已先行处理'), tone: 'bad' },
+      stranded: { label: text('Edge revoked', '节点已吊销'), tone: 'neutral' },
       refused: { label: text('Refused', '被拒绝'), tone: 'bad' },
       expired: { label: text('Expired', '已过期'), tone: 'neutral' },
       withdrawn: { label: text('Withdrawn', '已撤回'), tone: 'neutral' },
@@ -87,6 +88,7 @@ const requestFields = {
   },
   answer: { kind: 'text', label: text('The edge’s answer', '节点答复') },
   answeredAt: { kind: 'time', label: text('Answered', '答复时间') },
+  revokes: { kind: 'flag', derived: true, label: text('Takes a right away', '属于撤销类请求') },
   mayWithdraw: { kind: 'flag', derived: true, label: text('Can be withdrawn', '可撤回') },
 } as const satisfies Fields;
 

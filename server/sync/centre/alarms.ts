@@ -33,7 +33,9 @@ export class EdgeAlarms {
       at: this.core.clock.now(),
       detail,
     };
-    return this.engine.take(tx, [type === 'edge-silent' ? signal : { ...signal, occurrences: 1 }]);
+    return this.engine.take(tx, [
+      type === 'edge-silent' || type === 'edge-set-aside' ? signal : { ...signal, occurrences: 1 },
+    ]);
   }
 
   clear(tx: Tx, edge: Named, type: EdgeAlarm) {

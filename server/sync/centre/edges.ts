@@ -1,5 +1,5 @@
 import { type Expression, sql } from 'kysely';
-import { edges } from '../../contract/resources/edges.ts';
+import { edgeRequests, edges, ownRequests } from '../../contract/resources/edges.ts';
 import { text } from '../../contract/text.ts';
 import type { Core } from '../../core.ts';
 import { ALWAYS, type Condition, flagOf } from '../../db/expressions.ts';
@@ -17,6 +17,9 @@ import { EDGE_TOKEN_PREFIX, POLL_HOLD_MS } from '../protocol.ts';
 
 /** The signal that something has happened for the edge in its detail. */
 export const FOR_EDGE = 'edge';
+
+/** Three polls have been missed. */
+export const SILENT_AFTER_MS = 3 * 60_000;
 
 export type EdgeState = Tables['edge_states'];
 export type Edge = Pick<Tables['edges'], 'id' | 'name' | 'boundTo'> & { state: EdgeState };
@@ -89,7 +92,9 @@ export function edgeStore(core: Core): ResourceStore {
       ),
       state:
         () => sql`case when edges."tokenHash" is null then 'revoked' when ${isOnline()} then 'connected'
-        when edge_states.node is null then 'waiting' when edge_states.silent = 1 then 'silent' else 'reconnecting' end`,
+        when edge_states.node is null then 'waiting' 
+        when edge_states.silent = 1 or edge_states."contactAt" <= ${core.clock.now() - SILENT_AFTER_MS} then 'silent'
+        else 'reconnecting' end`,
       online: () => flagOf(isOnline()),
       unappliedCount: 'edge_states.unapplied',
       siteCount: countOf('sites', sql`sites."nodeId" = edges.id and sites."deletedAt" is null`),
@@ -155,6 +160,7 @@ export function tokenRoutes(
           await core.journal.append(tx, [{ type: 'sync.handled', body, actor: caller.actor }]);
           core.signals.send(tx, FOR_EDGE, id);
           core.changes.rightsChanged(tx);
+          for (const { name } of [edgeRequests, ownRequests]) core.changes.changed(tx, name, null);
           return { ...(await requireRow(tx.db, store, caller, id)), ...(token && { token }) };
         }),
     });

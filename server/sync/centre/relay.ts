@@ -53,6 +53,10 @@ const revoked = (name: string) =>
     text(`“${name}” is revoked, so nothing was done`, `节点“${name}”已吊销，本次未执行`),
   );
 
+const STRANGER = text(
+  'A person or key that was made at one edge cannot be used at another. Choose one of this edge’s, or of the centre’s',
+  '在某个节点创建的人员或钥匙不能用于其他节点，请选择本节点或中心平台的人员或钥匙',
+);
 const CARRIED = text('Hand over carried records', '移交代传记录');
 
 /** Has edges carry out calls that were made at the centre. */
@@ -151,6 +155,13 @@ export class Relay {
     const ids = [...new Set([accountId, id, ...words].join().match(ID))].slice(0, 10_000);
     const guests = [];
     for (const table of ['accounts', 'keys'] as const) {
+      const stranger = tx.db
+        .selectFrom(table)
+        .select('id')
+        .where(isOneOf('id', ids))
+        .where('nodeId', 'not in', [core.nodeId, edgeId]);
+      if (await stranger.executeTakeFirst())
+        throw new ApiError('kept-elsewhere', { message: STRANGER });
       const named = await tx.db
         .selectFrom(table)
         .select('id as rowId')

@@ -30,6 +30,8 @@ const requestStore = (resource: Resource, whose: (scope: Scope) => Condition): R
   ],
   columns: {
     edgeName: 'edges.name',
+    status: sql`case when ${isPending} and edges.id is not null and edges."tokenHash" is null
+      then 'stranded' else edge_requests.status end`,
     deed: inLanguage('edge_requests.deed'),
     targetName: (viewer) =>
       sql`coalesce(${personName('target')(viewer)}, edge_requests."targetName")`,

@@ -32,7 +32,10 @@ const FAULTS = {
     'Select the rows of one edge at a time for this',
     '该操作每次只能选择同一个边缘节点的数据',
   ),
-  empty: text('No edge has a site in this district', '该区域内没有任何边缘节点的站点'),
+  empty: text(
+    'No site in this district has an edge that is in use',
+    '该区域内没有属于在用节点的站点',
+  ),
 };
 
 export type Handler = (asked: Asked) => Promise<unknown>;

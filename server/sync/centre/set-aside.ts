@@ -31,10 +31,14 @@ const TELLING = [
   'at',
 ];
 
+const shown = (name: string, value: unknown) =>
+  (/^at$|At$/.test(name) && typeof value === 'number' && new Date(value).toJSON()) ||
+  String(value).slice(0, 100);
+
 const excerptOf = (columns: string[], values: unknown[]) =>
   columns
     .flatMap((name, place) =>
-      TELLING.includes(name) ? `${name}: ${String(values[place]).slice(0, 100)}` : [],
+      TELLING.includes(name) ? `${name}: ${shown(name, values[place])}` : [],
     )
     .join('\n');
 

@@ -1,3 +1,5 @@
+import { type Expression, sql } from 'kysely';
+import { isUnlifted } from '../../alarms/store.ts';
 import { text } from '../../contract/text.ts';
 import { isOneOf } from '../../db/expressions.ts';
 import { newId } from '../../db/ids.ts';
@@ -8,15 +10,17 @@ import { keyOf } from '../digests.ts';
 import { tableOf } from '../documents.ts';
 import { noteSilence } from './contact.ts';
 import type { Copies } from './copies.ts';
-import { edgeWith } from './edges.ts';
+import { edgeWith, SILENT_AFTER_MS } from './edges.ts';
 import { edgesGiven } from './given.ts';
 import type { Parts } from './parts.ts';
 import { isPending } from './request-stores.ts';
 import { forgetThePresent } from './restores.ts';
 import { retryUnasked } from './retries.ts';
 
-/** Three polls have been missed. */
-const SILENT_AFTER_MS = 3 * 60_000;
+/** An edge tries again within 30 s. */
+const RECONNECT_MS = 60_000;
+/** The centre's own tries have come to nothing by then. */
+const SET_ASIDE_FOR_MS = 5 * 60_000;
 const ROUND_EVERY_MS = 20_000;
 /** Nobody waits longer than this for an answer. */
 const FLEETING_MS = 2 * 60_000;
@@ -30,8 +34,9 @@ export function edgeWatch(parts: Parts, copies: Copies): Waker {
     const now = core.clock.elapsed();
     // After a gap in its rounds, the centre or its database may have been the one that was away.
     if (now - lastRoundAt > 3 * ROUND_EVERY_MS) watchingSince = now;
-    if (now - watchingSince >= SILENT_AFTER_MS) await findSilent(parts);
+    if (now - watchingSince >= RECONNECT_MS) await findSilent(parts);
     await retryUnasked(core, copies);
+    await tellOfSetAside(parts);
     await forgetRequests(parts);
     lastRoundAt = now;
     return core.clock.now() + ROUND_EVERY_MS;
@@ -52,6 +57,25 @@ function findSilent(parts: Parts) {
       await noteSilence(parts, tx, edge.id, 1);
       await alarms.raise(tx, edge, 'edge-silent');
     }
+  });
+}
+
+/** The edge has been told that they are stored, so only the centre can say that a record is missing. */
+function tellOfSetAside({ core, alarms }: Parts) {
+  return core.writes.run(async (tx) => {
+    const edgesAmong = (ids: Expression<unknown>) =>
+      tx.db.selectFrom('edges').select(['id', 'name']).where(sql<boolean>`id in ${ids}`).execute();
+    const aside = tx.db.selectFrom('set_aside_rows').select('edgeId');
+    const alarmed = tx.db
+      .selectFrom('alarms')
+      .select('deviceId')
+      .where(isUnlifted)
+      .where((eb) => eb.and({ type: 'edge-set-aside', active: 1 }));
+    const lasting = aside.where('receivedAt', '<=', core.clock.now() - SET_ASIDE_FOR_MS);
+    for (const edge of await edgesAmong(lasting.where('edgeId', 'not in', alarmed)))
+      await alarms.raise(tx, edge, 'edge-set-aside');
+    for (const edge of await edgesAmong(alarmed.where('deviceId', 'not in', aside)))
+      await alarms.clear(tx, edge, 'edge-set-aside');
   });
 }
 

@@ -16,7 +16,10 @@ const FAULTS = {
     'The centre was given with --central when the appliance was started. Change it there',
     '中心平台地址由启动参数 --central 指定，请在启动参数中修改',
   ),
-  needsToken: text('Please enter the token that the centre showed', '请输入中心平台显示的令牌'),
+  needsToken: text(
+    'A new address needs the token. If it is lost, issue a new one at the centre',
+    '填写新地址时需输入令牌；如已遗失，请在中心平台重新生成',
+  ),
   notPin: text('A SHA-256 fingerprint has 64 hex digits', 'SHA-256 指纹为 64 位十六进制数'),
   pinNeedsTls: text('Only an https address has a certificate', '只有 https 地址才有证书'),
 };

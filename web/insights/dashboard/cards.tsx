@@ -178,7 +178,7 @@ export function FleetCard() {
     <Card title={t('dashboard.fleet')} span={5} aside={online}>
       <Loaded query={fleet}>
         {(counts) =>
-          rate === null ? (
+          rate === null && !Object.values(counts).some((split) => split?.unknown) ? (
             <Nothing>{t('insights.noDevices')}</Nothing>
           ) : (
             <div className="splits">
