@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { buildSimulator } from './build-simulator.js';
 import { bundleForNode } from './bundle-node.js';
 import { localeFaults } from './locales.js';
 import { sharedChunks } from './shared-chunks.js';
@@ -80,6 +81,10 @@ async function buildConsole() {
 
 checkLocales();
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([bundleForNode('server/cli/main.ts', 'dist/cli.js'), buildConsole()]);
+await Promise.all([
+  bundleForNode('server/cli/main.ts', 'dist/cli.js'),
+  buildConsole(),
+  buildSimulator(),
+]);
 chmodSync('dist/cli.js', 0o755);
 console.log('Built dist/cli.js and dist/web.');

@@ -45,6 +45,7 @@ const TEST_NEEDS = [
     present: () => findProgram('ffmpeg') && findProgram('ffprobe'),
   },
   { what: 'the PostgreSQL server', debian: 'postgresql', present: findPostgres },
+  { what: 'curl', debian: 'curl', present: () => findProgram('curl') },
   { what: 'OpenSSL', debian: 'openssl', present: () => findProgram('openssl') },
   {
     what: 'a Chinese font',

@@ -10,6 +10,7 @@ import { PREVIEW_PATH } from './contract/video.ts';
 import { type Core, createCore, type Role } from './core.ts';
 import { openDatabase } from './db/database.ts';
 import { createDevices } from './devices/index.ts';
+import type { MqttPorts } from './devices/listeners.ts';
 import { addBuiltInDictionaries } from './dictionaries/built-in.ts';
 import { createDictionaries } from './dictionaries/index.ts';
 import { createEquipment } from './equipment/index.ts';
@@ -39,6 +40,8 @@ import { storeNamed } from './resources/store.ts';
 import { ResourceWriter } from './resources/writing.ts';
 import { rolloutRoutes } from './rollout/index.ts';
 import { manifestStore } from './rollout/manifests.ts';
+import type { CertificateFiles } from './security/certificate.ts';
+import { Tls } from './security/tls.ts';
 import { cabinetStore } from './sites/cabinet-store.ts';
 import { customerStore } from './sites/customer-store.ts';
 import { districtStore } from './sites/district-store.ts';
@@ -85,7 +88,7 @@ import { wireWork } from './work/index.ts';
 import { isAttended } from './work/signing-in.ts';
 import { orderStore, reportStore, signInStore } from './work/stores.ts';
 
-export interface ApplianceOptions {
+export interface ApplianceOptions extends MqttPorts {
   role?: Role;
   data: string;
   /** The URL of a PostgreSQL database, to be used in place of the folder's SQLite file. */
@@ -94,7 +97,10 @@ export interface ApplianceOptions {
   centre?: GivenCentre;
   host: string;
   port: number;
-  mqttPort: number;
+  /** With it, `port` only redirects. */
+  httpsPort?: number;
+  /** In place of the self-signed one that the appliance makes. */
+  certificate?: CertificateFiles;
   /** The reverse proxies whose word is taken for a caller's address. */
   trustProxy?: BlockList;
   /** For SNMP traps, and for controllers that dial in. Each is off until it is given. */
@@ -166,6 +172,11 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const signer = loadSigner(signingKeyFile(data));
   await refuseUnsharedFolder(core, signer.kid);
   if (core.peers) pairFolder(data, core.nodeId);
+
+  const { httpsPort: wantedHttps } = options;
+  const isSecured = (wantedHttps ?? options.mqttsPort) !== undefined;
+  const tls = isSecured ? await Tls.open(core, data, options.certificate) : undefined;
+  onStop(() => tls?.stop());
 
   const vault = new Vault(vaultKeyFile(data));
   const mailer = new Mailer(core, vault);
@@ -308,7 +319,10 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   ]);
   const web = createWebServer(
     createApp({ routes, sessions, config: core.config, trustProxy, log, consoleFolder, onFailure }),
-    { path: `/api${PREVIEW_PATH}`, accept: video.upgrade },
+    {
+      upgrades: { path: `/api${PREVIEW_PATH}`, accept: video.upgrade },
+      ...{ config: core.config, trustProxy, tls: wantedHttps === undefined ? undefined : tls },
+    },
   );
 
   // In reverse: requests finish, locks are cut off, queued writes commit, timers end.
@@ -332,9 +346,12 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     await video.load();
     await devices.start();
   }
-  const port = await listen(web.server, host, options.port, '--port');
-  const { broker } = devices.links;
-  const mqttPort = isEdge ? await listen(broker.server, host, options.mqttPort, '--mqtt-port') : 0;
+  const port = await listen(web.plain, host, options.port, '--port');
+  const httpsPort =
+    web.secure && (await listen(web.secure, host, wantedHttps ?? 0, '--https-port'));
+  core.destinations.ownPorts.push(port, httpsPort ?? port);
+  if (isEdge) await devices.links.listeners.listen(host, options, tls);
+  const { mqttPort, mqttsPort } = devices.links.listeners;
   const { trapPort, fsuPort } = await equipment.listen(isEdge ? options : { host });
 
   // Only with the ports in hand, so that a start that fails cannot swallow the first password.
@@ -352,7 +369,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     await access.commands.resume();
     await equipment.start();
     alarms.doors.waker.start();
-    await video.start(port);
+    await video.start(httpsPort ?? port);
     firmware.engine.start();
   }
   onStop(
@@ -369,11 +386,17 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const firstPassword = await administrator.create(core, writer, stores);
   web.open();
   await sync.start();
-  log.info({ version: VERSION, host, port, mqttPort, trapPort, fsuPort }, 'started');
+  log.info(
+    { version: VERSION, host, port, httpsPort, mqttPort, mqttsPort, trapPort, fsuPort },
+    'started',
+  );
 
   return {
     port,
+    httpsPort,
     mqttPort,
+    mqttsPort,
+    tls,
     trapPort,
     fsuPort,
     firstPassword,

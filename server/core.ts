@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Logger } from 'pino';
 import type { Clock } from '../drivers/clock.ts';
+import { Destinations } from '../drivers/destinations.ts';
 import type { Owned } from './db/column-types.ts';
 import type { Database } from './db/database.ts';
 import type { Dialect } from './db/dialect.ts';
@@ -37,6 +38,8 @@ export interface Core {
   changes: ChangeFeed;
   config: SystemConfig;
   rightOfWay: RightOfWay;
+  /** For every connection to an address that a user has typed. */
+  destinations: Destinations;
 }
 
 export function createCore(
@@ -64,6 +67,7 @@ export function createCore(
       config,
       changes: new ChangeFeed(peers && signals),
       rightOfWay: new RightOfWay(),
+      destinations: new Destinations(),
     };
   });
 }

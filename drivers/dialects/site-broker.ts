@@ -1,6 +1,7 @@
 import { connect, isIP, type Socket } from 'node:net';
 import type { MqttClient } from 'mqtt';
 import type { Cancel, Clock } from '../clock.ts';
+import { BARRED, type Destination } from '../destinations.ts';
 import { PacketGate, resetConnection } from '../lock/packet-gate.ts';
 import type { Publication } from './dialect.ts';
 import type { Wire } from './mqtt-lock.ts';
@@ -14,9 +15,7 @@ const MAX_UNSTORED = 64;
 /** Unsubscribing from what was never subscribed to changes nothing, and every broker must answer it. */
 const PROBE_TOPIC = 'sitewarden/probe';
 
-export interface BrokerAddress {
-  host: string;
-  port: number;
+export interface BrokerAddress extends Destination {
   tls: boolean;
   anyCertificate: boolean;
   clientId: string;
@@ -26,6 +25,7 @@ export interface BrokerAddress {
 
 export type BrokerCause =
   | 'unknown-host'
+  | 'barred'
   | 'unreachable'
   | 'port-closed'
   | 'no-answer'
@@ -47,6 +47,7 @@ export interface BrokerState {
 /** By Node's error code, or by the return code of a CONNACK. */
 const CAUSES: [RegExp, BrokerCause][] = [
   [/^(ENOTFOUND|EAI_)/, 'unknown-host'],
+  [new RegExp(BARRED), 'barred'],
   [/^E(HOST|NET)(UNREACH|DOWN)$/, 'unreachable'],
   [/^ECONNREFUSED$/, 'port-closed'],
   [/^ETIMEDOUT$/, 'no-answer'],
@@ -80,8 +81,8 @@ export class SiteBroker {
     // Loaded here, so that an appliance without such a broker spends no time or memory on them.
     const { MqttClient, secure } = await import('./client-libraries.ts');
     if (this.isStopped) return;
-    const { host, port, clientId, username, password, anyCertificate } = this.address;
-    const socket = connect({ host, port, noDelay: true });
+    const { host, port, lookup, clientId, username, password, anyCertificate } = this.address;
+    const socket = connect({ host, port, lookup, noDelay: true });
     const servername = isIP(host) ? undefined : host;
     const stream = this.address.tls
       ? secure({ socket, host, servername, rejectUnauthorized: !anyCertificate })

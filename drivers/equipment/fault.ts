@@ -2,6 +2,7 @@
 export const FAULT_CAUSES = [
   // The way to it.
   'unknown-host',
+  'barred',
   'unreachable',
   'refused',
   'dropped',

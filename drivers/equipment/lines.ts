@@ -1,8 +1,9 @@
 import type { Clock } from '../clock.ts';
+import type { Destination } from '../destinations.ts';
 import { Line } from './line.ts';
 import { dial, frameGapMs, openSerial, type SerialSettings } from './streams.ts';
 
-export type Endpoint = { serial: SerialSettings } | { host: string; port: number };
+export type Endpoint = { serial: SerialSettings } | Destination;
 
 /** A share in a line. The line closes when the last share is given up. */
 export interface Lease {
@@ -38,6 +39,6 @@ export class Lines {
     const { clock } = this;
     return 'serial' in endpoint
       ? new Line(() => openSerial(endpoint.serial), clock, frameGapMs(endpoint.serial.baud))
-      : new Line((signal) => dial(endpoint.host, endpoint.port, clock, signal), clock);
+      : new Line((signal) => dial(endpoint, clock, signal), clock);
   }
 }

@@ -3,6 +3,7 @@ import { connect, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Clock } from '../clock.ts';
+import { BARRED, type Destination } from '../destinations.ts';
 import { DeviceFault, type FaultCause } from './fault.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;
@@ -25,6 +26,7 @@ const NETWORK_CAUSES: Record<string, FaultCause> = {
   ENOTFOUND: 'unknown-host',
   EAI_AGAIN: 'unknown-host',
   ECONNREFUSED: 'refused',
+  [BARRED]: 'barred',
 };
 
 export const networkFault = ({ code = '' }: NodeJS.ErrnoException) =>
@@ -37,9 +39,9 @@ export const socketWire = (stream: Duplex): Wire => ({
     stream instanceof Socket && stream.writable ? stream.resetAndDestroy() : stream.destroy(),
 });
 
-export function dial(host: string, port: number, clock: Clock, signal: AbortSignal): Promise<Wire> {
+export function dial(to: Destination, clock: Clock, signal: AbortSignal): Promise<Wire> {
   return new Promise((resolve, reject) => {
-    const socket = connect({ host, port, noDelay: true });
+    const socket = connect({ ...to, noDelay: true });
     const settle = () => {
       cancel();
       signal.removeEventListener('abort', giveUp);

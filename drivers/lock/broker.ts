@@ -1,4 +1,5 @@
 import { createServer, type Server, type Socket } from 'node:net';
+import { type SecureContext, TLSSocket } from 'node:tls';
 import { Aedes, type AedesOptions, type Client } from 'aedes';
 import type { Fault } from './decode.ts';
 import { type Guest, Guests } from './guests.ts';
@@ -6,6 +7,8 @@ import { PacketGate, resetConnection } from './packet-gate.ts';
 import { downTopic, upTopic } from './topics.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+/** For each port. A whole fleet may call from one address, so no address has a limit of its own. */
+const MAX_CONNECTIONS = 25_000;
 const GUEST_PROBE_AFTER_MS = 60_000;
 const MAX_QOS2_IN_FLIGHT = 32;
 /** How aedes and the packet gate word a breach that ends the connection before any hook runs. */
@@ -75,13 +78,14 @@ interface Session {
  * those of its locks, and a lock is connected while its gateway subscribes for it.
  */
 export class LockBroker {
-  readonly server: Server;
+  private readonly servers: Server[] = [];
   private readonly aedes: Aedes;
   private readonly sockets = new Set<Socket>();
   private readonly connected = new Map<string, Channel>();
   /** By device number, the gateways' connections that may speak for it. */
   private readonly fronting = new Map<string, Client>();
-  private readonly addresses = new WeakMap<object, string>();
+  /** By gate, the TCP connection under it. */
+  private readonly carriers = new WeakMap<object, { socket: Socket; address: string }>();
   private readonly guests = new Guests();
   private readonly sessions = new WeakMap<Client, Session>();
 
@@ -105,16 +109,30 @@ export class LockBroker {
       if (session && BREACH.test(message))
         this.report(session, 'bad-packet', '', message, () => {});
     });
-    this.server = createServer({ noDelay: true }, (socket) => {
-      this.sockets.add(socket);
-      socket.on('close', () => this.sockets.delete(socket));
-      const gate = new PacketGate(socket);
-      this.addresses.set(gate, (socket.remoteAddress ?? '').replace(/^::ffff:(?=\d+\.)/, ''));
-      this.aedes.handle(gate);
-    });
   }
 
-  /** Call before `server` listens. */
+  /** A server for devices to call. With `certificate`, which is asked at each connection, it speaks TLS. */
+  createServer(certificate?: () => SecureContext): Server {
+    const server = createServer({ noDelay: true }, (socket) => {
+      this.sockets.add(socket);
+      socket.on('close', () => this.sockets.delete(socket));
+      const gate = new PacketGate(
+        certificate
+          ? new TLSSocket(socket, { isServer: true, secureContext: certificate() })
+          : socket,
+      );
+      this.carriers.set(gate, {
+        socket,
+        address: (socket.remoteAddress ?? '').replace(/^::ffff:(?=\d+\.)/, ''),
+      });
+      this.aedes.handle(gate);
+    });
+    server.maxConnections = MAX_CONNECTIONS;
+    this.servers.push(server);
+    return server;
+  }
+
+  /** Call before a server listens. */
   start(): Promise<void> {
     return this.aedes.listen();
   }
@@ -160,10 +178,10 @@ export class LockBroker {
 
   async close() {
     this.connected.clear();
-    const closed = new Promise((resolve) => this.server.close(resolve));
+    const closed = this.servers.map((server) => new Promise((resolve) => server.close(resolve)));
     await new Promise<void>((resolve) => this.aedes.close(resolve));
     for (const socket of this.sockets) socket.destroy();
-    await closed;
+    await Promise.all(closed);
   }
 
   private hooks(): AedesOptions {
@@ -261,8 +279,8 @@ export class LockBroker {
   }
 
   private admitGuest(client: Client, deviceNo: string, guest: Guest) {
-    if (client.conn instanceof PacketGate) {
-      const { socket } = client.conn;
+    const socket = this.carriers.get(client.conn)?.socket;
+    if (socket && client.conn instanceof PacketGate) {
       // Its commands do not expire, so none may outlast the connection. Nor has it a heartbeat.
       client.conn.hangUp = () => resetConnection(socket);
       socket.setKeepAlive(true, GUEST_PROBE_AFTER_MS);
@@ -272,7 +290,7 @@ export class LockBroker {
   }
 
   private addressOf(client: Client): string {
-    return this.addresses.get(client.conn) ?? '';
+    return this.carriers.get(client.conn)?.address ?? '';
   }
 
   private attach(channel: Channel) {

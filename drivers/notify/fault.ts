@@ -1,4 +1,5 @@
 import type { Clock } from '../clock.ts';
+import type { Destinations } from '../destinations.ts';
 import { type BrokerCause, causeOf } from '../dialects/site-broker.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -36,6 +37,7 @@ export interface Attempt {
   clock: Clock;
   /** Aborted when the appliance stops. */
   signal: AbortSignal;
+  destinations: Destinations;
 }
 
 /** Gives an exchange a deadline and names its failure. `over` is aborted however it ends, to hang up. */
@@ -55,7 +57,8 @@ export async function bounded<Result>(
     });
   } catch (error) {
     if (error instanceof SendFault || !(error instanceof Error)) throw error;
-    throw new SendFault(causeOf(error), error.message);
+    const why = causeOf(error);
+    throw new SendFault(why, error.message, why === 'barred' ? FINAL : {});
   } finally {
     over.abort();
   }

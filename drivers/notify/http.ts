@@ -22,11 +22,16 @@ export const JSON_TYPE = { 'content-type': 'application/json; charset=utf-8' };
 /** One request on a connection of its own. A redirect is a failure, since it could lead a token anywhere. */
 export function call(attempt: Attempt, { method = 'POST', url, headers, body }: HttpCall) {
   return bounded(attempt, async (signal): Promise<Reply> => {
-    const isSecure = new URL(url).protocol === 'https:';
+    const { protocol, hostname, port } = new URL(url);
+    const isSecure = protocol === 'https:';
+    const { host, lookup } = attempt.destinations.to(
+      hostname.replace(/^\[|\]$/g, ''),
+      Number(port) || (isSecure ? 443 : 80),
+    );
     const { request } = await (isSecure ? import('node:https') : import('node:http'));
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const all = { 'user-agent': 'Sitewarden', ...headers };
-      request(url, { method, headers: all, signal, agent: false }, resolve)
+      request(url, { hostname: host, lookup, method, headers: all, signal, agent: false }, resolve)
         .on('error', reject)
         .end(body);
     });

@@ -16,10 +16,11 @@ export function publishOnce(
     const { MqttClient, secure } = await import('../dialects/client-libraries.ts');
     over.throwIfAborted();
     const { host, port, tls, anyCertificate, ...session } = address;
+    const to = attempt.destinations.to(host, port);
     const servername = isIP(host) ? undefined : host;
     const stream = tls
-      ? secure({ host, port, servername, rejectUnauthorized: !anyCertificate })
-      : connect({ host, port, noDelay: true });
+      ? secure({ ...to, servername, rejectUnauthorized: !anyCertificate })
+      : connect({ ...to, noDelay: true });
     const client = new MqttClient(() => stream, { ...session, keepalive: 0, reconnectPeriod: 0 });
     over.addEventListener('abort', () => client.end(true));
     await new Promise<void>((resolve, reject) => {

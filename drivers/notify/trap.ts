@@ -1,4 +1,5 @@
 import { isIPv6 } from 'node:net';
+import { promisify } from 'node:util';
 import snmp, { type Varbind } from 'net-snmp';
 import { type Attempt, bounded } from './fault.ts';
 
@@ -48,9 +49,13 @@ function varbindsOf({ values }: Trap): Varbind[] {
 /** SNMPv2c, one after another. */
 export function sendTraps(attempt: Attempt, manager: Manager, traps: Trap[]) {
   return bounded(attempt, async (over) => {
-    const session = snmp.createSession(manager.host, manager.community, {
+    const family = isIPv6(manager.host) ? 6 : 4;
+    const { lookup } = attempt.destinations.to(manager.host, 0);
+    const address = await promisify(lookup)(manager.host, { family });
+    over.throwIfAborted();
+    const session = snmp.createSession(String(address), manager.community, {
       version: snmp.Version2c,
-      transport: isIPv6(manager.host) ? 'udp6' : 'udp4',
+      transport: `udp${family}`,
       trapPort: manager.port,
       timeout: 3000,
       retries: 2,

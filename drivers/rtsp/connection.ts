@@ -1,5 +1,6 @@
 import { connect, isIPv6, type Socket } from 'node:net';
 import type { Clock } from '../clock.ts';
+import { BARRED, type Destination } from '../destinations.ts';
 import { type CameraCause, CameraFault } from './fault.ts';
 import { type Authorize, answerChallenge, type Login } from './login.ts';
 import { compose, type Headers, headerOf, type Message, NotRtsp, RtspReader } from './messages.ts';
@@ -7,9 +8,7 @@ import { compose, type Headers, headerOf, type Message, NotRtsp, RtspReader } fr
 const CONNECT_TIMEOUT_MS = 5000;
 const REPLY_TIMEOUT_MS = 8000;
 
-export interface CameraAddress {
-  host: string;
-  port: number;
+export interface CameraAddress extends Destination {
   path: string;
   login?: Login;
 }
@@ -26,6 +25,7 @@ const NETWORK_CAUSES: Record<string, CameraCause> = {
   ENOTFOUND: 'unknown-host',
   EAI_AGAIN: 'unknown-host',
   ECONNREFUSED: 'refused',
+  [BARRED]: 'barred',
 };
 
 /** A redirection is among the rejections: following it would take the login to another host. */
@@ -67,7 +67,12 @@ export class CameraConnection {
     let isConnected = false;
     const cancel = clock.after(CONNECT_TIMEOUT_MS, () => this.close('unreachable'));
     const interrupt = () => this.close();
-    this.socket = connect({ host: address.host, port: address.port, noDelay: true })
+    this.socket = connect({
+      host: address.host,
+      port: address.port,
+      lookup: address.lookup,
+      noDelay: true,
+    })
       .on('connect', () => {
         isConnected = true;
         cancel();

@@ -2,6 +2,7 @@
 export type CameraCause =
   // The way to the camera.
   | 'unknown-host'
+  | 'barred'
   | 'unreachable'
   | 'refused'
   | 'no-answer'

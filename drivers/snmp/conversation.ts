@@ -1,6 +1,7 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { isIP, isIPv6 } from 'node:net';
 import snmp, { type Session, type Varbind } from 'net-snmp';
+import type { Destination } from '../destinations.ts';
 import type { Surroundings } from '../equipment/device.ts';
 import { DeviceFault, type FaultCause } from '../equipment/fault.ts';
 import { networkFault } from '../equipment/streams.ts';
@@ -8,9 +9,7 @@ import type { SnmpCredentials } from './credentials.ts';
 import { lacksCipher, openSession } from './library.ts';
 import { cellOf } from './objects.ts';
 
-export interface AgentSettings {
-  host: string;
-  port: number;
+export interface AgentSettings extends Destination {
   timeoutMs: number;
   credentials: SnmpCredentials;
 }
@@ -76,11 +75,12 @@ export class Conversation {
     readonly settings: AgentSettings,
     private readonly surroundings: Surroundings,
   ) {
-    const { host, port, credentials } = settings;
+    const { host, port, lookup, credentials } = settings;
+    const family = isIPv6(host) ? 6 : 4;
     if (lacksCipher(credentials)) throw new DeviceFault('des-unavailable');
     this.session = openSession(credentials, (datagram) => this.send(datagram));
     this.session.on('error', () => this.garbled++);
-    this.socket = createSocket(isIPv6(host) ? 'udp6' : 'udp4');
+    this.socket = createSocket(`udp${family}`);
     this.socket.on('error', (error) => this.close(networkFault(error)));
     this.socket.on('message', (datagram) => this.hear(datagram));
     this.socket.once('connect', () => {
@@ -88,7 +88,12 @@ export class Conversation {
       this.unsent = undefined;
       for (const datagram of unsent) this.send(datagram);
     });
-    this.socket.connect(port, host);
+    if (!lookup) this.socket.connect(port, host);
+    else
+      lookup(host, { family }, (error, address) => {
+        if (error) this.close(networkFault(error));
+        else if (!this.isClosed) this.socket.connect(port, String(address));
+      });
   }
 
   get isOpen() {

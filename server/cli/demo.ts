@@ -6,7 +6,8 @@ import type { Appliance } from '../appliance.ts';
 import { ReplayClock } from '../demo/clock.ts';
 import { databaseFile } from '../system/data-folder.ts';
 import { dataOption, ffmpegOption, logLevelOption, mqttPortOption, portOption } from './options.ts';
-import { addressLines, CONSOLE_FOLDER, print, type RunOptions, runAppliance } from './run.ts';
+import { addressLines, CONSOLE_FOLDER, type RunOptions, runAppliance } from './run.ts';
+import { print } from './terminal.ts';
 
 const HOST = '127.0.0.1';
 

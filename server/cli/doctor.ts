@@ -5,7 +5,7 @@ import { Ffmpeg } from '../../drivers/rtsp/ffmpeg.ts';
 import { INSTALL_FFMPEG } from '../contract/video.ts';
 import { errorMessage } from '../system/fatal.ts';
 import { DEFAULT_DATA, dataOption, ffmpegOption } from './options.ts';
-import { print } from './run.ts';
+import { print } from './terminal.ts';
 
 /** With a `warning` the appliance runs, and something in it does not. */
 type Finding = [verdict: 'ok' | 'warning' | 'FAILED', subject: string, words: string];

@@ -6,7 +6,7 @@ import { MAX_IMAGE_BYTES, sha256Of } from '../../drivers/lock/updating.ts';
 import { IMAGE_LABEL, isPacked, MAX_HARDWARE_VERSIONS, packImage } from '../../firmware/image.ts';
 import { errorCode, errorMessage, Fatal } from '../system/fatal.ts';
 import { option } from './options.ts';
-import { print } from './run.ts';
+import { print } from './terminal.ts';
 
 interface PackOptions {
   model: string;

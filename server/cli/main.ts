@@ -1,29 +1,29 @@
 import { Command } from 'commander';
 import { Fatal } from '../system/fatal.ts';
 import { VERSION } from '../system/version.ts';
-import { demoCommand } from './demo.ts';
-import { doctorCommand } from './doctor.ts';
-import { firmwareCommand } from './firmware.ts';
-import { moveToPostgresCommand } from './move-to-postgres.ts';
-import { resetPasswordCommand } from './reset-password.ts';
-import { serveCommand } from './serve.ts';
-import { simulateCommand } from './simulate.ts';
-import { verifyCommand } from './verify.ts';
+
+/** Only the one that is asked for is loaded, so that `simulate` runs where SQLite is not installed. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  serve: async () => (await import('./serve.ts')).serveCommand(),
+  demo: async () => (await import('./demo.ts')).demoCommand(),
+  simulate: async () => (await import('./simulate.ts')).simulateCommand(),
+  firmware: async () => (await import('./firmware.ts')).firmwareCommand(),
+  doctor: async () => (await import('./doctor.ts')).doctorCommand(),
+  verify: async () => (await import('./verify.ts')).verifyCommand(),
+  'reset-password': async () => (await import('./reset-password.ts')).resetPasswordCommand(),
+  'move-to-postgres': async () => (await import('./move-to-postgres.ts')).moveToPostgresCommand(),
+};
 
 const program = new Command('sitewarden')
   .description('Access control and monitoring for telecom sites.')
   .version(VERSION)
   // So that `firmware pack` can have a --version of its own.
   .enablePositionalOptions()
-  .addCommand(serveCommand())
-  .addCommand(demoCommand())
-  .addCommand(simulateCommand())
-  .addCommand(firmwareCommand())
-  .addCommand(doctorCommand())
-  .addCommand(verifyCommand())
-  .addCommand(resetPasswordCommand())
-  .addCommand(moveToPostgresCommand())
   .addHelpText('after', '\nEach flag has a variable: --mqtt-port is SITEWARDEN_MQTT_PORT.');
+
+const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS))
+  program.addCommand(await load());
 
 try {
   await program.parseAsync();

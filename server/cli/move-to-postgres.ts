@@ -10,7 +10,7 @@ import { pairFolder, refusePaired } from '../system/pairing.ts';
 import { storedRole } from '../system/role.ts';
 import { readSetting } from '../system/settings.ts';
 import { DEFAULT_DATA, databaseOption, dataOption } from './options.ts';
-import { print } from './run.ts';
+import { print } from './terminal.ts';
 
 export function moveToPostgresCommand(): Command {
   return new Command('move-to-postgres')

@@ -72,9 +72,30 @@ export const portOption = () =>
     .default(8080);
 
 export const mqttPortOption = () =>
-  option('--mqtt-port <port>', 'the port that locks connect to; 0 for any free one')
-    .argParser(parsePort)
+  option('--mqtt-port <port>', 'the port that locks connect to; 0 for any free one, or off')
+    .argParser((value) => (value.trim() === 'off' ? 'off' : parsePort(value)))
     .default(1883);
+
+export const httpsPortOption = () =>
+  option(
+    '--https-port <port>',
+    'the port for HTTPS, to which --port then redirects; off unless given',
+  ).argParser(parsePort);
+
+export const mqttsPortOption = () =>
+  option(
+    '--mqtts-port <port>',
+    'the port for MQTT over TLS, usually 8883; off unless given',
+  ).argParser(parsePort);
+
+export const tlsCertOption = () =>
+  option(
+    '--tls-cert <file>',
+    'a PEM certificate with its chain; without it a self-signed one is made',
+  ).argParser(notEmpty);
+
+export const tlsKeyOption = () =>
+  option('--tls-key <file>', 'its PEM key, unless that is in the same file').argParser(notEmpty);
 
 export const trapPortOption = () =>
   option(

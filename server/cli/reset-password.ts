@@ -12,7 +12,7 @@ import { Fatal } from '../system/fatal.ts';
 import { refusePaired } from '../system/pairing.ts';
 import { storedRole } from '../system/role.ts';
 import { DEFAULT_DATA, databaseOption, dataOption, userOption } from './options.ts';
-import { print } from './run.ts';
+import { print } from './terminal.ts';
 
 interface Options {
   data: string;

@@ -4,6 +4,7 @@ import pino from 'pino';
 import { type Clock, systemClock } from '../../drivers/clock.ts';
 import { type Appliance, type ApplianceOptions, startAppliance } from '../appliance.ts';
 import { adminPasswordFromEnvironment } from './options.ts';
+import { stopSignal } from './terminal.ts';
 
 export type RunOptions = Pick<
   ApplianceOptions,
@@ -13,25 +14,21 @@ export type RunOptions = Pick<
   | 'centre'
   | 'host'
   | 'port'
-  | 'mqttPort'
+  | 'httpsPort'
+  | 'mqttsPort'
+  | 'certificate'
   | 'trapPort'
   | 'fsuPort'
   | 'ffmpeg'
   | 'trustProxy'
   | 'prepare'
-> & { logLevel: string; clock?: Clock };
+> & { mqttPort: number | 'off'; logLevel: string; clock?: Clock };
 
 export const CONSOLE_FOLDER = fileURLToPath(new URL('web', import.meta.url));
 
-/** `on`, not `once`: npm passes on a Ctrl+C that the terminal has already delivered. */
-export const stopSignal = () =>
-  new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
-  });
-
 /** Starts the appliance, runs `whileUp`, and stops cleanly on SIGINT or SIGTERM. */
 export async function runAppliance(
-  { logLevel, clock = systemClock, ...options }: RunOptions,
+  { logLevel, clock = systemClock, mqttPort, ...options }: RunOptions,
   whileUp: (appliance: Appliance, stopRequested: Promise<unknown>) => Promise<unknown>,
 ) {
   // With memory to spare, V8 lets its heap grow to four times what is alive before it collects.
@@ -47,9 +44,12 @@ export async function runAppliance(
     pino.destination({ dest: process.stderr.fd, sync: true }),
   );
   const stopRequested = stopSignal();
+  // For the files that SQLite and ffmpeg make too.
+  process.umask(0o077);
 
   const appliance = await startAppliance({
     ...options,
+    mqttPort: mqttPort === 'off' ? null : mqttPort,
     adminPassword: adminPasswordFromEnvironment(),
     consoleFolder: CONSOLE_FOLDER,
     clock,
@@ -65,7 +65,7 @@ export async function runAppliance(
 
 export function addressLines(
   host: string,
-  { port, mqttPort, trapPort, fsuPort }: Appliance,
+  { port, httpsPort, mqttPort, mqttsPort, trapPort, fsuPort, tls }: Appliance,
 ): string[] {
   const shown = ['0.0.0.0', '::'].includes(host)
     ? 'localhost'
@@ -73,13 +73,13 @@ export function addressLines(
       ? `[${host}]`
       : host;
   return [
-    `  Console   http://${shown}:${port}`,
+    ...(httpsPort
+      ? [`  Console   https://${shown}:${httpsPort}`, `  Redirect  http://${shown}:${port}`]
+      : [`  Console   http://${shown}:${port}`]),
     ...(mqttPort ? [`  Locks     mqtt://${shown}:${mqttPort}`] : []),
+    ...(mqttsPort ? [`  Locks     mqtts://${shown}:${mqttsPort}`] : []),
     ...(trapPort ? [`  Traps     udp://${shown}:${trapPort}`] : []),
     ...(fsuPort ? [`  Dial-in   tcp://${shown}:${fsuPort}`] : []),
+    ...(tls ? [`  Certificate SHA-256 ${tls.certificate.fingerprint}`] : []),
   ];
-}
-
-export function print(lines: string[]) {
-  process.stdout.write(`${lines.join('\n')}\n`);
 }

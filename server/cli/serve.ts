@@ -10,16 +10,22 @@ import {
   ffmpegOption,
   fsuPortOption,
   hostOption,
+  httpsPortOption,
   logLevelOption,
   mqttPortOption,
+  mqttsPortOption,
   portOption,
   roleOption,
+  tlsCertOption,
+  tlsKeyOption,
   trapPortOption,
   trustProxyOption,
 } from './options.ts';
-import { addressLines, print, type RunOptions, runAppliance } from './run.ts';
+import { addressLines, type RunOptions, runAppliance } from './run.ts';
+import { print } from './terminal.ts';
 
-type ServeOptions = RunOptions & { central?: string; centralPin?: string };
+type ServeOptions = RunOptions &
+  Partial<Record<'central' | 'centralPin' | 'tlsCert' | 'tlsKey', string>>;
 
 /** The token is a variable and not a flag, because flags show in the list of processes. */
 function centreIn({ role, central: url, centralPin: pin }: ServeOptions): RunOptions['centre'] {
@@ -29,6 +35,13 @@ function centreIn({ role, central: url, centralPin: pin }: ServeOptions): RunOpt
     throw new Fatal('--central-pin needs --central with an https address');
   const token = process.env.SITEWARDEN_CENTRAL_TOKEN?.trim() || undefined;
   return url === undefined ? undefined : { url, token, pin };
+}
+
+function certificateIn({ tlsCert: cert, tlsKey: key, httpsPort, mqttsPort }: ServeOptions) {
+  if (key && !cert) throw new Fatal('--tls-key needs --tls-cert');
+  if (cert && (httpsPort ?? mqttsPort) === undefined)
+    throw new Fatal('--tls-cert needs --https-port or --mqtts-port');
+  return cert === undefined ? undefined : { cert, key: key ?? cert };
 }
 
 export function serveCommand(): Command {
@@ -42,6 +55,10 @@ export function serveCommand(): Command {
     .addOption(hostOption())
     .addOption(portOption())
     .addOption(mqttPortOption())
+    .addOption(httpsPortOption())
+    .addOption(mqttsPortOption())
+    .addOption(tlsCertOption())
+    .addOption(tlsKeyOption())
     .addOption(trapPortOption())
     .addOption(fsuPortOption())
     .addOption(trustProxyOption())
@@ -60,21 +77,24 @@ export function serveCommand(): Command {
         );
     })
     .action((options: ServeOptions) =>
-      runAppliance({ ...options, centre: centreIn(options) }, (appliance, stopRequested) => {
-        const { firstPassword } = appliance;
-        const signIn = firstPassword
-          ? [
-              '',
-              'Sign in as admin. This password is shown once and must be changed:',
-              `  Password  ${firstPassword}`,
-            ]
-          : [];
-        print([
-          `Sitewarden ${VERSION} is running.`,
-          ...addressLines(options.host, appliance),
-          ...signIn,
-        ]);
-        return stopRequested;
-      }),
+      runAppliance(
+        { ...options, centre: centreIn(options), certificate: certificateIn(options) },
+        (appliance, stopRequested) => {
+          const { firstPassword } = appliance;
+          const signIn = firstPassword
+            ? [
+                '',
+                'Sign in as admin. This password is shown once and must be changed:',
+                `  Password  ${firstPassword}`,
+              ]
+            : [];
+          print([
+            `Sitewarden ${VERSION} is running.`,
+            ...addressLines(options.host, appliance),
+            ...signIn,
+          ]);
+          return stopRequested;
+        },
+      ),
     );
 }

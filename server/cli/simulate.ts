@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { print, stopSignal } from './run.ts';
+import { print, stopSignal } from './terminal.ts';
 
 export function simulateCommand(): Command {
   return new Command('simulate')

@@ -8,7 +8,7 @@ import { type BadEntry, verifyJournal } from '../journal/verify.ts';
 import { databaseFile } from '../system/data-folder.ts';
 import { errorMessage, Fatal } from '../system/fatal.ts';
 import { DEFAULT_DATA, databaseOption, dataOption, publicKeyOption } from './options.ts';
-import { print } from './run.ts';
+import { print } from './terminal.ts';
 
 interface Options {
   data: string;

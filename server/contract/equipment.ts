@@ -7,6 +7,7 @@ export const HOURLY_DAYS = 400;
 
 export const faultOptions = plainOptions({
   'unknown-host': text('Unknown host name', '主机名无法解析'),
+  barred: text('Address not allowed', '不允许访问该地址'),
   unreachable: text('Unreachable', '网络不可达'),
   refused: text('Connection refused', '连接被拒绝'),
   dropped: text('Connection dropped', '连接中断'),

@@ -1,3 +1,4 @@
+import { BARRED_ADDRESS } from './addresses.ts';
 import type { Fields } from './fields.ts';
 import { type Text, text } from './text.ts';
 
@@ -7,6 +8,7 @@ export const EDGE_FILTER = 'edge';
 /** Why an edge is not in touch with its centre. */
 export const LINK_FAULTS = {
   unreachable: text('The centre cannot be reached', '无法连接中心平台'),
+  barred: BARRED_ADDRESS,
   timeout: text('The centre did not answer in time', '中心平台响应超时'),
   certificate: text(
     'The centre’s certificate is not trusted. If it is self-signed, pin its fingerprint',

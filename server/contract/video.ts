@@ -1,3 +1,4 @@
+import { BARRED_ADDRESS } from './addresses.ts';
 import { FAILURES, type FailureReason } from './failures.ts';
 import type { Fields, Option } from './fields.ts';
 import { type Text, text } from './text.ts';
@@ -87,6 +88,11 @@ export const VIDEO_FAULTS = {
     'device-not-found',
     text('Not found: unknown host', '未找到设备：主机名无法解析'),
     text('The camera’s host name is not known', '无法解析摄像头的主机名'),
+  ),
+  barred: fault(
+    'device-not-found',
+    text('Address not allowed', '不允许访问该地址'),
+    BARRED_ADDRESS,
   ),
   unreachable: fault(
     'camera-offline',

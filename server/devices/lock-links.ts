@@ -18,6 +18,7 @@ import {
 } from './gateway-states.ts';
 import type { Ingest } from './ingest.ts';
 import type { Exchange, FirmwareDesk, Link } from './link.ts';
+import { MqttListeners } from './listeners.ts';
 import { LockClock, momentOf } from './lock-clock.ts';
 import { LockLink } from './lock-link.ts';
 import type { Confirmed, Orders } from './orders.ts';
@@ -28,6 +29,7 @@ const SWEEP_MS = 5000;
 /** All the connections of locks and gateways: who may connect, who is alive, what they are told. */
 export class LockLinks implements Exchange {
   readonly broker: LockBroker;
+  readonly listeners: MqttListeners;
   readonly gatewayWatchers: GatewayWatcher[] = [];
   firmware: FirmwareDesk | undefined;
   readonly adapted: AdaptedLocks;
@@ -61,6 +63,7 @@ export class LockLinks implements Exchange {
       isGuest: (deviceNo) => isAdapted(core.reads, deviceNo),
       refused: (clientId, refusal, address) => this.rejections.note(clientId, refusal, address),
     });
+    this.listeners = new MqttListeners(this.broker);
     orders.onChange(() => void this.sendOrders());
   }
 

@@ -1,4 +1,3 @@
-import type { AddressInfo } from 'node:net';
 import { sql } from 'kysely';
 import type { TrustedKey } from '../../drivers/lock/signing.ts';
 import { type LockSetup, type LockSummary, SUMMARY_FILTERS } from '../contract/resources/locks.ts';
@@ -36,9 +35,9 @@ export function deviceRoutes(
       summary: 'The MQTT port and the public key that a lock needs',
       access: ['locks:view', 'locks:create', 'locks:secret', 'locks:replace', 'gateways:create'],
       handle(): LockSetup {
-        // A centre listens for no locks.
-        const port = (links.broker.server.address() as AddressInfo | null)?.port ?? 0;
-        return { mqttPort: port, kid: key.kid, publicKey: key.publicKey };
+        const { mqttPort, mqttsPort = null, tls } = links.listeners;
+        const certificate = tls?.certificate.fingerprint ?? null;
+        return { mqttPort, mqttsPort, certificate, kid: key.kid, publicKey: key.publicKey };
       },
     }),
     route({

@@ -66,7 +66,8 @@ export class SiteBrokers {
     if (sealedPassword !== null && password === undefined)
       return this.store(id, { connected: false, cause: 'password-unreadable' });
     const address = {
-      ...{ host, port, tls: row.tls === 1, anyCertificate: row.anyCertificate === 1 },
+      ...this.core.destinations.to(host, port),
+      ...{ tls: row.tls === 1, anyCertificate: row.anyCertificate === 1 },
       ...(username !== null && { username, password }),
       // Within the 23 letters and digits that every broker must take, and no other appliance's.
       clientId: `sitewarden${randomBytes(6).toString('hex')}`,

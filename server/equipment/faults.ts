@@ -1,12 +1,14 @@
 import { DeviceFault, type FaultCause } from '../../drivers/equipment/fault.ts';
 import type { Profile } from '../../drivers/profiles/index.ts';
 import { returnCodeName } from '../../drivers/profiles/ydt1363/return-codes.ts';
+import { BARRED_ADDRESS } from '../contract/addresses.ts';
 import { type Fault, faultOptions } from '../contract/equipment.ts';
 import { type Language, type Text, text } from '../contract/text.ts';
 import { ApiError } from '../http/api-error.ts';
 
 const ADVICE: Record<FaultCause, Text> = {
   'unknown-host': text('Check its spelling, or give the IP address', '请检查拼写，或改用 IP 地址'),
+  barred: BARRED_ADDRESS,
   unreachable: text('Check the address, the power and the network', '请检查地址、电源和网络'),
   refused: text(
     'The host is there, and nothing listens on this port',

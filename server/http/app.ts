@@ -48,8 +48,6 @@ const parametersOf = ({ path }: Route) => path.split(':').length - 1;
 export function createApp(parts: Parts): Hono<Env> {
   const app = new Hono<Env>();
   app.use(async (context, next) => {
-    context.header('X-Content-Type-Options', 'nosniff');
-    context.header('Referrer-Policy', 'same-origin');
     context.header('Cache-Control', 'no-store');
     await next();
   });

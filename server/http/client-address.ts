@@ -2,7 +2,10 @@ import type { IncomingMessage } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 
 const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
-const plain = (address: string) => address.trim().replace(/^::ffff:(?=\d+\.)/, '');
+export const plainAddress = (address: string) => address.trim().replace(/^::ffff:(?=\d+\.)/, '');
+
+export const isProxy = (address: string, proxies: BlockList | undefined) =>
+  proxies?.check(address, familyOf(address)) ?? false;
 
 /** Addresses and networks such as 10.0.0.0/24, between commas. Undefined if any is neither. */
 export function parseProxies(list: string): BlockList | undefined {
@@ -21,14 +24,14 @@ export function parseProxies(list: string): BlockList | undefined {
  * far as trusted proxies wrote it: the rest is whatever the client chose to send.
  */
 export function clientAddress({ socket, headers }: IncomingMessage, proxies?: BlockList): string {
-  let address = plain(socket.remoteAddress ?? '');
+  let address = plainAddress(socket.remoteAddress ?? '');
   if (!proxies) return address;
   for (const hop of String(headers['x-forwarded-for'] ?? '')
     .split(',')
     .reverse()) {
     // Some balancers add the port.
-    const caller = plain(hop.trim().replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2'));
-    if (!isIP(caller) || !proxies.check(address, familyOf(address))) break;
+    const caller = plainAddress(hop.trim().replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2'));
+    if (!isIP(caller) || !isProxy(address, proxies)) break;
     address = caller;
   }
   return address;

@@ -49,6 +49,8 @@ export function consoleFiles(folder: string, config: SystemConfig): Hono {
       'Content-Security-Policy',
       policy(nonce, tileOrigin(tiles), socketOrigin(config.current.videoAddress)),
     );
+    // A phone scans labels, takes a face photo and says where it is.
+    context.header('Permissions-Policy', 'camera=(self), geolocation=(self), microphone=()');
     return context.html(
       html.replace('{{nonce}}', nonce).replace('{{tiles}}', encodeURIComponent(tiles)),
     );

@@ -1,19 +1,34 @@
-import { createServer, IncomingMessage, type Server } from 'node:http';
+import { createServer, IncomingMessage, type RequestListener, type Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import type { AddressInfo, BlockList } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
+import type { Tls } from '../security/tls.ts';
+import type { SystemConfig } from '../system/config.ts';
 import type { createApp } from './app.ts';
+import { secureAddressOf, setSecurityHeaders } from './headers.ts';
+import { LONGEST_SILENCE_MS, limitConnections, PATIENCE } from './limits.ts';
 
 /** How long requests in flight get to finish when the appliance stops. */
 const GRACE_MS = 2000;
-/** Node's five minutes would cut off a package or a map on a slow link. Other bodies keep to those. */
-const LONGEST_UPLOAD_MS = 4 * 3_600_000;
 const REQUESTS_PER_TURN = 2;
+/** It is answered without TLS too, for a container's or a balancer's check. */
+const HEALTH_PATH = '/api/health';
 
 export interface WebServer {
-  server: Server;
-  /** Requests wait for this, so that the port can be claimed before the appliance is ready. */
+  plain: Server;
+  /** With this one, the plain one only redirects. */
+  secure: Server | undefined;
+  /** Requests wait for this, so that the ports can be claimed before the appliance is ready. */
   open(): void;
   close(): Promise<void>;
+}
+
+interface Settings {
+  upgrades: Upgrades;
+  config: SystemConfig;
+  trustProxy: BlockList | undefined;
+  tls: Tls | undefined;
 }
 
 /** Starts a few requests in each turn of the event loop, so that locks are heard during a burst. */
@@ -51,34 +66,63 @@ function upgradingOnly(path: string) {
   };
 }
 
-export function createWebServer(app: ReturnType<typeof createApp>, upgrades: Upgrades): WebServer {
+export function createWebServer(
+  app: ReturnType<typeof createApp>,
+  { upgrades, config, trustProxy, tls }: Settings,
+): WebServer {
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const admit = pacer();
   let open = () => {};
   const opened = new Promise<void>((resolve) => {
     open = resolve;
   });
-  const server = createServer(
-    {
-      IncomingMessage: upgradingOnly(upgrades.path),
-      requestTimeout: LONGEST_UPLOAD_MS,
-      headersTimeout: 60_000,
-    },
-    (request, response) => {
+  const options = { ...PATIENCE, IncomingMessage: upgradingOnly(upgrades.path) };
+  const plain = createServer(options);
+  const secure =
+    tls &&
+    createSecureServer({
+      ...options,
+      ...tls.certificate.pem,
+      handshakeTimeout: PATIENCE.headersTimeout,
+    });
+  tls?.onRenewal(() => secure?.setSecureContext(tls.certificate.pem));
+
+  const redirect: RequestListener = (request, response) => {
+    const { port = 0 } = (secure?.address() ?? {}) as Partial<AddressInfo>;
+    const Location = secureAddressOf(request, port, config.current.publicAddress);
+    // Not a permanent one, which browsers would remember after HTTPS is turned off.
+    response.writeHead(Location ? 307 : 400, Location ? { Location } : {}).end();
+  };
+  const servers = secure ? [plain, secure] : [plain];
+  const sockets = new Set<Duplex>();
+  for (const server of servers) {
+    server.timeout = LONGEST_SILENCE_MS;
+    limitConnections(server, trustProxy);
+    server.on('request', (request, response) => {
+      const isMisplaced = secure && server === plain && request.url !== HEALTH_PATH;
+      setSecurityHeaders(request, response);
       response.once('finish', () => server.listening || server.closeIdleConnections());
-      void opened.then(() => admit(() => listener(request, response)));
-    },
+      void opened.then(() => admit(() => (isMisplaced ? redirect : listener)(request, response)));
+    });
+  }
+  // The server itself does not know of those that have not finished their handshake.
+  secure?.on('connection', (socket) =>
+    sockets.add(socket.once('close', () => sockets.delete(socket))),
   );
-  server.on('upgrade', (request, socket, head) => {
+  (secure ?? plain).on('upgrade', (request, socket, head) => {
     socket.on('error', () => {});
     upgrades.accept(request, socket, head).catch(() => socket.destroy());
   });
   return {
-    server,
+    plain,
+    secure,
     open,
     async close() {
-      const cutOff = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-      await new Promise((resolve) => server.close(resolve));
+      const cutOff = setTimeout(() => {
+        plain.closeAllConnections();
+        for (const socket of sockets) socket.destroy();
+      }, GRACE_MS);
+      await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
       clearTimeout(cutOff);
     },
   };

@@ -1,3 +1,6 @@
+import { connect, type Socket } from 'node:net';
+import { BARRED, type Destination } from '../../drivers/destinations.ts';
+import { BARRED_ADDRESS } from '../contract/addresses.ts';
 import type { MailSettings } from '../contract/settings.ts';
 import { type Language, type Text, text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
@@ -29,9 +32,12 @@ const NO_ENCRYPTION = text(
   'An encrypted connection could not be made. Check the encryption, port and certificate',
   '无法建立加密连接，请检查加密方式、端口和证书',
 );
+const UNKNOWN_NAME = text('The mail server’s name is not known', '无法解析邮件服务器的域名');
 const CAUSES: Record<string, Text> = {
   EAUTH: text('The mail server refused the user name or password', '邮件服务器拒绝了用户名或密码'),
-  EDNS: text('The mail server’s name is not known', '无法解析邮件服务器的域名'),
+  ENOTFOUND: UNKNOWN_NAME,
+  EAI_AGAIN: UNKNOWN_NAME,
+  [BARRED]: BARRED_ADDRESS,
   EENVELOPE: text(
     'The mail server refused the sender or recipient',
     '邮件服务器拒绝了发件人或收件人',
@@ -127,7 +133,7 @@ export class Mailer {
       ignoreTLS: security === 'none',
       tls: { rejectUnauthorized: !anyCertificate },
       auth: username === null ? undefined : { user: username, pass },
-      dnsTimeout: TIMEOUT_MS,
+      getSocket: (_options, done) => dial(this.core.destinations.to(host, port), done),
       connectionTimeout: TIMEOUT_MS,
       greetingTimeout: TIMEOUT_MS,
       socketTimeout: TIMEOUT_MS,
@@ -143,4 +149,15 @@ function explain(error: unknown): Text {
   const cause =
     CAUSES[errorCode(error)] ?? (/certificate|SSL|TLS/.test(said) ? NO_ENCRYPTION : UNREACHABLE);
   return text(`${cause['en-US']} (${said})`, `${cause['zh-CN']}（${said}）`);
+}
+
+/** The library would look the name up by itself, unchecked. */
+function dial(to: Destination, done: (error: Error | null, made: { connection: Socket }) => void) {
+  const connection = connect({ ...to, timeout: TIMEOUT_MS });
+  const fail = (error: Error) => done(error, { connection: connection.destroy() });
+  const giveUp = () => fail(Object.assign(new Error('Connection timeout'), { code: 'ETIMEDOUT' }));
+  connection.once('error', fail).once('timeout', giveUp);
+  connection.once('connect', () =>
+    done(null, { connection: connection.off('error', fail).off('timeout', giveUp) }),
+  );
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { BARRED } from '../../drivers/destinations.ts';
 import { type Attempt, bounded, FINAL, SendFault } from '../../drivers/notify/fault.ts';
 import { callGateway } from '../../drivers/notify/gateway.ts';
 import { publishOnce } from '../../drivers/notify/mqtt.ts';
@@ -26,7 +27,9 @@ const SHORTEST_TOKEN = 6;
 const MAIL_TIMEOUT_MS = 45_000;
 const MAIL_CAUSES: Record<string, Cause> = {
   EAUTH: 'credentials',
-  EDNS: 'unknown-host',
+  ENOTFOUND: 'unknown-host',
+  EAI_AGAIN: 'unknown-host',
+  [BARRED]: 'barred',
   EENVELOPE: 'refused',
   EMESSAGE: 'refused',
   ETIMEDOUT: 'no-answer',
@@ -77,7 +80,8 @@ export class Sender {
   }
 
   private async hand(channel: Channel, secrets: Secrets, message: Message, to: string) {
-    const attempt: Attempt = { clock: this.core.clock, signal: this.stopping.signal };
+    const { clock, destinations } = this.core;
+    const attempt: Attempt = { clock, destinations, signal: this.stopping.signal };
     const { url = '', secret = '', community = '', password } = secrets;
     const { id, title, body, site, traps = [] } = message;
     const host = channel.host ?? '';

@@ -18,6 +18,7 @@ export const RESERVED_BYTES = 500 * 2 ** 20;
 
 export const databaseFile = (folder: string) => join(resolve(folder), 'sitewarden.db');
 export const signingKeyFile = (folder: string) => join(resolve(folder), 'signing-key.pem');
+export const certificateFile = (folder: string) => join(resolve(folder), 'tls.pem');
 export const mapFile = (folder: string) => join(resolve(folder), 'map.pmtiles');
 export const mediaFolder = (folder: string) => join(resolve(folder), 'media');
 export const packagesFolder = (folder: string) => join(resolve(folder), 'packages');

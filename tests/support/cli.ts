@@ -37,7 +37,7 @@ export async function startCommand(args, env = { SITEWARDEN_ADMIN_PASSWORD: ADMI
   const run = sitewarden(args, env);
   await expect
     .poll(() => (run.child.exitCode === null ? run.stdout : run.stderr), { timeout: 60_000 })
-    .toContain('mqtt://');
+    .toMatch(/mqtts?:\/\//);
   const [port, mqttPort] = [...run.stdout.matchAll(/127\.0\.0\.1:(\d+)/g)].map((match) =>
     Number(match[1]),
   );

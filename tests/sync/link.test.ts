@@ -111,7 +111,10 @@ test('a self-signed certificate is accepted only when it is pinned, and no token
   expect(await edge.admin.outcome('POST', '/sync-link', { url: edge.link.url })).toBe(
     '422 invalid-fields token',
   );
-  await edge.admin.post('/sync-link', { url: `http://127.0.0.1:${edge.appliance.port}`, token });
+  await edge.admin.post('/sync-link', {
+    url: `http://127.0.0.1:${(await centre.newEdge()).appliance.port}`,
+    token,
+  });
   await faultOf(edge, 'not-a-centre');
 });
 

@@ -1,3 +1,4 @@
+import { BARRED_ADDRESS } from '../addresses.ts';
 import { type Fields, plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
@@ -90,6 +91,7 @@ export const brokers = defineResource({
       label: text('Cause', '原因'),
       options: plainOptions({
         'unknown-host': text('The host name is not known', '无法解析主机名'),
+        barred: BARRED_ADDRESS,
         unreachable: text('There is no route to the host', '主机不可达'),
         'port-closed': text('Nothing listens on this port', '该端口未开放'),
         'no-answer': text('No answer in time', '应答超时'),

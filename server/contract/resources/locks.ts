@@ -179,7 +179,11 @@ export type LockSummary = Record<'total' | keyof typeof SUMMARY_FILTERS, number>
 
 /** What an installer puts into a lock beside its device number and secret. */
 export interface LockSetup {
+  /** 0 when it is off. */
   mqttPort: number;
+  /** For TLS, with the SHA-256 fingerprint that the lock should accept. */
+  mqttsPort: number | null;
+  certificate: string | null;
   kid: string;
   publicKey: string;
 }

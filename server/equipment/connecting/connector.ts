@@ -144,7 +144,7 @@ export class Connector {
     return this.lines.lease(
       transport === 'serial'
         ? { serial: { path, baud, parity, stopBits } as SerialSettings }
-        : { host: String(host), port: Number(port) },
+        : this.core.destinations.to(String(host), Number(port)),
     );
   }
 
@@ -164,7 +164,9 @@ export class Connector {
         : { version, community, writeCommunity }
     ) as SnmpCredentials;
     const host = String(target.host);
-    const agent = { host, port: Number(target.port), timeoutMs, credentials };
+    // The API is not on UDP, so no port of this machine is barred.
+    const { lookup } = this.core.destinations.to(host, 0);
+    const agent = { host, port: Number(target.port), lookup, timeoutMs, credentials };
     const device = new SnmpDevice(profile, agent, { ...hooks, clock: this.core.clock });
     const forget = hooks.trapped && this.traps?.expect(agent, hooks.trapped);
     return {

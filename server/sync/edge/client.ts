@@ -1,9 +1,17 @@
-import { Agent, type ClientRequest, type IncomingMessage, request } from 'node:http';
+import {
+  Agent,
+  type ClientRequest,
+  type ClientRequestArgs,
+  type IncomingMessage,
+  request,
+} from 'node:http';
 import { isIP } from 'node:net';
 import type { Duplex, Readable } from 'node:stream';
 import { connect } from 'node:tls';
-import type { Cancel, Clock } from '../../../drivers/clock.ts';
+import type { Cancel } from '../../../drivers/clock.ts';
+import { BARRED } from '../../../drivers/destinations.ts';
 import { LINK_FAULTS, type LinkFault } from '../../contract/sync.ts';
+import type { Core } from '../../core.ts';
 import { errorCode, errorMessage } from '../../system/fatal.ts';
 import { encodeMessage, readBytes } from '../messages.ts';
 
@@ -41,7 +49,7 @@ class TlsAgent extends Agent {
   }
 
   override createConnection(
-    { host, port }: { host?: string | null; port?: number | string | null },
+    { host, port, lookup }: ClientRequestArgs,
     done?: (error: Error | null, socket: Duplex) => void,
   ) {
     const name = host ?? '';
@@ -49,6 +57,7 @@ class TlsAgent extends Agent {
     const socket = connect({
       host: name,
       port: Number(port),
+      lookup,
       servername,
       rejectUnauthorized: false,
     });
@@ -78,7 +87,7 @@ export class CentreClient {
 
   constructor(
     private readonly centre: Centre,
-    private readonly clock: Clock,
+    private readonly core: Pick<Core, 'clock' | 'destinations'>,
   ) {
     this.url = new URL(centre.url);
     this.agent = this.isSecure ? new TlsAgent(centre.pin) : new Agent({ keepAlive: true });
@@ -119,13 +128,14 @@ export class CentreClient {
     { signal, holdMs = 0 }: Sending,
     send: (call: ClientRequest) => unknown,
   ) {
-    const { url, agent, clock } = this;
+    const { url, agent } = this;
+    const { clock, destinations } = this.core;
     const call = request({
       ...{ method, agent, signal, path: `/api/sync${path}` },
-      ...{
-        host: url.hostname.replace(/^\[|\]$/g, ''),
-        port: url.port || (this.isSecure ? 443 : 80),
-      },
+      ...destinations.to(
+        url.hostname.replace(/^\[|\]$/g, ''),
+        Number(url.port) || (this.isSecure ? 443 : 80),
+      ),
       headers: {
         ...headers,
         Host: url.host,
@@ -161,6 +171,7 @@ export class CentreClient {
       call.destroy();
       if (error instanceof LinkError) throw error;
       if (hasTimedOut) throw new LinkError('timeout');
+      if (errorCode(error) === BARRED) throw new LinkError('barred');
       throw new LinkError('unreachable', errorCode(error) || errorMessage(error));
     } finally {
       cancel?.();

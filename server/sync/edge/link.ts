@@ -89,7 +89,7 @@ export class Link {
   private async keepUp(centre: Centre, stopped: AbortSignal) {
     const { clock, log } = this.parts.core;
     while (!stopped.aborted) {
-      const client = new CentreClient(centre, clock);
+      const client = new CentreClient(centre, this.parts.core);
       const err = await this.converse(client, stopped).catch((error: unknown) => error);
       client.close();
       if (stopped.aborted) return;

@@ -56,7 +56,11 @@ export class Sources {
     const password = sealedPassword ? this.vault.open(sealedPassword) : '';
     if (password === undefined) throw new CameraFault('password-lost');
     const at = (path: string) =>
-      attempt({ host, port, path, login: username ? { username, password } : undefined });
+      attempt({
+        ...this.core.destinations.to(host, port),
+        path,
+        login: username ? { username, password } : undefined,
+      });
     const { main, sub } = pathsOf(connection);
     if (sub && streams === 'sub') return at(sub);
     if (!sub || streams === 'main' || purpose === 'keep') return at(main);

@@ -24,7 +24,8 @@ const BLANK = {
 /** A camera that refuses a login or a path is there all the same. */
 export const isAway = (fault: VideoCause | null) =>
   fault !== null &&
-  (VIDEO_FAULTS[fault].reason === 'camera-offline' || ['unknown-host', 'not-rtsp'].includes(fault));
+  (VIDEO_FAULTS[fault].reason === 'camera-offline' ||
+    ['unknown-host', 'barred', 'not-rtsp'].includes(fault));
 
 /** It is there, and will give no video until someone mends its settings. */
 const isMisconfigured = (fault: VideoCause | null | undefined) =>

@@ -1,0 +1,1 @@
+export { SimulatedLock } from './simulated-lock.ts';
