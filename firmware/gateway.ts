@@ -1,9 +1,10 @@
 import type { Carried } from '../drivers/lock/carrying.ts';
 import type { Address } from '../drivers/lock/instructions.ts';
 import type { GatewayStatus } from '../drivers/lock/messages.ts';
-import { type TrustedKey, unseal } from '../drivers/lock/signing.ts';
+import type { TrustedKey } from '../drivers/lock/signing.ts';
 import { readChunk } from '../drivers/lock/updating.ts';
 import { Channels } from './channels.ts';
+import { Keyring } from './keyring.ts';
 import type { LockFirmware } from './lock.ts';
 import { DEFAULT_HEARTBEAT_S, GATEWAY_MODEL, MODELS } from './models.ts';
 import { type LoadedParameters, Parameters } from './parameters.ts';
@@ -30,6 +31,7 @@ export class GatewayFirmware {
   readonly buffer = new Map<string, Carried>();
   readonly parameters: Parameters;
   readonly updater: Updater;
+  private readonly keys: Keyring;
   private readonly sensors: Sensors;
   private readonly channels = new Channels();
   /** By lock, the events that it has taken and the lock still holds for want of a receipt. */
@@ -38,6 +40,7 @@ export class GatewayFirmware {
   private statusDueAt = 0;
 
   constructor(private readonly config: GatewayConfig) {
+    this.keys = new Keyring(config.trustedKey);
     this.parameters = new Parameters(config.centre, config.parameters);
     this.sensors = new Sensors(MODELS.A1865, this.parameters, () => this.announce());
     this.updater = new Updater(boardOf(GATEWAY_MODEL, config.board), {
@@ -106,6 +109,7 @@ export class GatewayFirmware {
       alarms: this.sensors.activeAlarms,
       heartbeatS,
       firmware: this.updater.version,
+      kid: this.keys.kid,
       update: this.updater.report(),
       buffered: this.buffer.size,
     };
@@ -115,8 +119,12 @@ export class GatewayFirmware {
   receive(text: string, via?: Address) {
     const chunk = readChunk(text);
     if (chunk) return this.updater.takeChunk(chunk);
-    const opened = unseal(text, this.config.trustedKey);
+    const opened = this.keys.open(text);
     const message = opened?.trusted ? opened.instruction : undefined;
+    if (message?.type === 'key') {
+      this.keys.follow(message);
+      return this.announce();
+    }
     if (!message || !('deviceNo' in message) || message.deviceNo !== this.config.deviceNo) return;
     if (message.type === 'update') return this.updater.takeOffer(message);
     if (message.type === 'update-step') return this.updater.takeStep(message.order, message.step);

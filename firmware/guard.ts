@@ -1,7 +1,7 @@
 import { blocks, decide } from '../drivers/lock/decision.ts';
 import { isProof, type Presentation } from '../drivers/lock/holder.ts';
 import type { BlocklistEntry, InstructionOf, Pass } from '../drivers/lock/instructions.ts';
-import { type TrustedKey, unseal } from '../drivers/lock/signing.ts';
+import type { Keyring } from './keyring.ts';
 
 const CHALLENGE_LIFE_MS = 10_000;
 export const MAX_PASSES_SHOWN = 8;
@@ -24,7 +24,7 @@ export class Guard {
 
   constructor(
     private readonly deviceNo: string,
-    private readonly trustedKey: TrustedKey,
+    private readonly keys: Keyring,
   ) {}
 
   /** Lists only add. A part that does not follow on from what it has is kept, but confirms nothing. */
@@ -64,7 +64,7 @@ export class Guard {
     this.challenge = undefined;
     const passes: Pass[] = [];
     for (const text of shown.passes.slice(0, MAX_PASSES_SHOWN)) {
-      const opened = unseal(text, this.trustedKey);
+      const opened = this.keys.open(text);
       if (opened?.trusted && opened.instruction.type === 'pass') passes.push(opened.instruction);
       else
         return {

@@ -31,6 +31,8 @@ const read = (text: string): Letter => ({ text, message: instruction.parse(JSON.
 export class KeyFirmware {
   readonly holder: Holder;
   passes: Letter<Pass>[] = [];
+  /** Of new signing keys, in order. A lock needs these before it can read anything else. */
+  private readonly announcements = new Set<string>();
   private forEveryLock: string[] = [];
   private readonly forOneLock = new Map<
     string,
@@ -101,17 +103,19 @@ export class KeyFirmware {
     for (const { text, message } of mail.map(read)) {
       if ('deviceNo' in message)
         this.forOneLock.set(`${message.deviceNo} ${message.type}`, { text, message });
+      else if (message.type === 'key') this.announcements.add(text);
       else general.push(text);
     }
+    if (passes || general.length > 0) this.forEveryLock = general;
     if (!passes) return;
-    this.forEveryLock = general;
     this.passes = passes
       .map(read)
       .flatMap(({ text, message }) => (message.type === 'pass' ? [{ text, message }] : []));
   }
 
   private deliver(lock: LockPort) {
-    // Its own first: a time-set must come before the list, which it may make the lock want again.
+    for (const text of this.announcements) lock.receive(text);
+    // Then its own: a time-set must come before the list, which it may make the lock want again.
     for (const [key, { text, message }] of this.forOneLock) {
       if (message.deviceNo !== lock.deviceNo) continue;
       lock.receive(text);

@@ -3,13 +3,14 @@ import { decide } from '../drivers/lock/decision.ts';
 import type { Presentation } from '../drivers/lock/holder.ts';
 import type { Address, Instruction, InstructionOf } from '../drivers/lock/instructions.ts';
 import type { LiveMessage, Status } from '../drivers/lock/messages.ts';
-import { type TrustedKey, unseal } from '../drivers/lock/signing.ts';
+import type { TrustedKey } from '../drivers/lock/signing.ts';
 import { readChunk } from '../drivers/lock/updating.ts';
 import { Bolt, refusalOf, type Unlock } from './bolt.ts';
 import { Channels } from './channels.ts';
 import { Commands } from './commands.ts';
 import { EventLog, type Happening } from './event-log.ts';
 import { Guard, type Verdict } from './guard.ts';
+import { Keyring } from './keyring.ts';
 import { DEFAULT_HEARTBEAT_S, type LockType, MODELS } from './models.ts';
 import { type LoadedParameters, Parameters } from './parameters.ts';
 import { Sensors, type Surroundings } from './sensors.ts';
@@ -46,6 +47,7 @@ export class LockFirmware {
   readonly log: EventLog;
   readonly bolt: Bolt;
   readonly sensors: Sensors;
+  readonly keys: Keyring;
   readonly guard: Guard;
   readonly time: Timekeeper;
   readonly parameters: Parameters;
@@ -64,7 +66,8 @@ export class LockFirmware {
     this.bolt = new Bolt(model, (happening, at) => this.record(happening, at));
     this.parameters = new Parameters(config.centre, config.parameters);
     this.sensors = new Sensors(model, this.parameters, (alarm) => this.record(alarm));
-    this.guard = new Guard(config.deviceNo, config.trustedKey);
+    this.keys = new Keyring(config.trustedKey);
+    this.guard = new Guard(config.deviceNo, this.keys);
     this.time = new Timekeeper(config.clock);
     this.eventKey = eventKeyOf(config.secret);
     this.commands = new Commands(config.random());
@@ -133,6 +136,7 @@ export class LockFirmware {
       heartbeatS,
       sleepS,
       firmware: this.updater.version,
+      kid: this.keys.kid,
       update: this.updater.report(),
       epoch: this.log.epoch,
       firstSeq: this.log.firstSeq,
@@ -171,7 +175,7 @@ export class LockFirmware {
       this.wake();
       return this.updater.takeChunk(chunk);
     }
-    const opened = unseal(text, this.config.trustedKey);
+    const opened = this.keys.open(text);
     if (!opened) return;
     const message = opened.trusted ? opened.instruction : opened.claimed;
     if ('deviceNo' in message && message.deviceNo !== this.deviceNo) return;
@@ -270,6 +274,9 @@ export class LockFirmware {
       case 'time':
         if (!this.time.takeAnswer(message.nonce, message.now, this.uptimeMs)) return;
         this.guard.noteTime(this.clock);
+        break;
+      case 'key':
+        this.keys.follow(message);
         break;
       case 'blocklist':
         this.guard.merge(message);

@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { BlockList } from 'node:net';
-import type { Logger } from 'pino';
-import type { Clock } from '../drivers/clock.ts';
 import { createAccess } from './access/index.ts';
 import { createAlarms } from './alarms/index.ts';
 import { ChainWatch } from './audit/chain-watch.ts';
 import { auditRoutes } from './audit/routes.ts';
 import { PREVIEW_PATH } from './contract/video.ts';
-import { type Core, createCore, type Role } from './core.ts';
+import { type Core, type CoreOptions, createCore } from './core.ts';
 import { openDatabase } from './db/database.ts';
 import { createDevices } from './devices/index.ts';
 import type { MqttPorts } from './devices/listeners.ts';
@@ -57,6 +55,7 @@ import {
   mapFile,
   mediaFolder,
   packagesFolder,
+  refuseHalfRestored,
   shareDataFolder,
   signingKeyFile,
   vaultKeyFile,
@@ -71,7 +70,7 @@ import {
 } from './system/pairing.ts';
 import { claimRole, refuseOtherRole } from './system/role.ts';
 import { systemRoutes } from './system/routes.ts';
-import { loadSigner, recordSigningKey } from './system/signing-key.ts';
+import { SigningKey } from './system/signing-key.ts';
 import { Vault } from './system/vault.ts';
 import { VERSION } from './system/version.ts';
 import { Downloads } from './transfer/downloads.ts';
@@ -81,6 +80,11 @@ import { configurationRoutes } from './updates/configuration/routes.ts';
 import { createPackages } from './updates/packages/index.ts';
 import { publicApp } from './updates/packages/offering.ts';
 import { createFirmware } from './updates/upgrades/index.ts';
+import { backUpBeforeMigrating } from './upkeep/backups/upgrading.ts';
+import { dropBallastIfFull } from './upkeep/disk-guard.ts';
+import { createUpkeep } from './upkeep/index.ts';
+import type { UpkeepOptions } from './upkeep/parts.ts';
+import { takeUpRestore } from './upkeep/restored.ts';
 import { createVideo } from './video/index.ts';
 import { wireVisits } from './visits/index.ts';
 import { applicationStore } from './visits/store.ts';
@@ -88,9 +92,7 @@ import { wireWork } from './work/index.ts';
 import { isAttended } from './work/signing-in.ts';
 import { orderStore, reportStore, signInStore } from './work/stores.ts';
 
-export interface ApplianceOptions extends MqttPorts {
-  role?: Role;
-  data: string;
+export interface ApplianceOptions extends CoreOptions, UpkeepOptions, MqttPorts {
   /** The URL of a PostgreSQL database, to be used in place of the folder's SQLite file. */
   database?: string;
   /** For an edge: its centre, in place of the one that the console has set. */
@@ -111,8 +113,6 @@ export interface ApplianceOptions extends MqttPorts {
   /** The program, if it is not `ffmpeg` on the PATH. */
   ffmpeg?: string;
   consoleFolder: string;
-  clock: Clock;
-  log: Logger;
   /** Scrypt's N for new passwords. Only tests lower it. */
   passwordCost?: number;
   /** Makes the text of each verification code, which is random unless this is given. */
@@ -157,8 +157,12 @@ export async function startAppliance(options: ApplianceOptions): Promise<Applian
 async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const { data, host, log, consoleFolder, trustProxy } = options;
   if (options.database === undefined) {
+    dropBallastIfFull(data);
     onStop(claimDataFolder(data));
     refusePaired(data);
+    refuseHalfRestored(data);
+    const backup = await backUpBeforeMigrating(data, options.clock.now());
+    if (backup) log.info({ id: backup.id }, 'made a backup before upgrading the database');
   } else shareDataFolder(data);
   const passwords = new Passwords(options.passwordCost);
   const administrator = new FirstAdministrator(passwords, options.adminPassword);
@@ -166,10 +170,10 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const database = await openDatabase(databaseFile(data), options.database, options.role);
   onStop(() => database.close());
   await refuseOtherDatabase(database, data);
-  const core = await createCore(database, options.clock, log, options.role);
+  const core = await createCore(database, options);
   await refuseOtherRole(core.reads, core.role);
   const isEdge = core.role === 'edge';
-  const signer = loadSigner(signingKeyFile(data));
+  const signer = await SigningKey.load(core, signingKeyFile(data));
   await refuseUnsharedFolder(core, signer.kid);
   if (core.peers) pairFolder(data, core.nodeId);
 
@@ -204,8 +208,19 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   });
   const firmware = createFirmware(core, devices, equipment);
   const packages = createPackages(core, sessions, packagesFolder(data));
-  const trustedKey = { kid: signer.kid, publicKey: signer.publicKey };
-  const chain = new ChainWatch(core);
+  const trustedKey = {
+    get kid() {
+      return signer.kid;
+    },
+    get publicKey() {
+      return signer.publicKey;
+    },
+  };
+  const chain = new ChainWatch(core, signer);
+  const upkeep = createUpkeep({
+    ...{ core, options, vault, signer, sessions, chain, tls },
+    ...{ alarms: alarms.engine, keeper: insights.keeper, quota: video.media.quota },
+  });
   const stores = [
     districtStore(core),
     siteStore(core),
@@ -273,6 +288,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   );
   const routes: Route[] = sync.routes([
     ...systemRoutes(core, () => routes),
+    ...upkeep.routes,
     ...identity.routes({ writer, mailer, vault }),
     ...configRoutes(core, mailer, () => publicApp(core.reads)),
     ...mailRoutes(core, mailer, vault),
@@ -326,6 +342,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   );
 
   // In reverse: requests finish, locks are cut off, queued writes commit, timers end.
+  onStop(() => upkeep.stop());
   onStop(() => chain.stop());
   onStop(() => notifications.stop());
   onStop(() => access.commands.stop());
@@ -340,6 +357,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   onStop(() => sync.stop());
 
   await sync.load();
+  await core.writes.run((tx) => takeUpRestore(core, tx));
   await alarms.load();
   await packages.load();
   if (isEdge) {
@@ -364,7 +382,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     await addPresets(core, tx);
     await equipment.catalogue.load(core, tx);
   });
-  await recordSigningKey(core, signer);
+  await signer.record();
   if (isEdge) {
     await access.commands.resume();
     await equipment.start();
@@ -381,6 +399,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
       insights,
       equipment.pruning,
       ...sync.jobs,
+      ...upkeep.jobs,
     ]),
   );
   const firstPassword = await administrator.create(core, writer, stores);
@@ -400,7 +419,8 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     trapPort,
     fsuPort,
     firstPassword,
-    trustedKey,
+    /** As it was at the start. */
+    trustedKey: { ...trustedKey },
     core,
     routes,
     stores,

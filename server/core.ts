@@ -15,8 +15,10 @@ import type { WriteQueue } from './db/write-queue.ts';
 import { ChangeFeed } from './http/change-feed.ts';
 import { Journal } from './journal/journal.ts';
 import { readConfig, SystemConfig } from './system/config.ts';
+import { type DiskSpace, diskSpaceOf } from './system/disk.ts';
 import { RightOfWay } from './system/pacing.ts';
 import { settingOr } from './system/settings.ts';
+import { TimeTrust } from './system/time-trust.ts';
 
 /** An edge has devices, and may report to a centre. A centre has none, and keeps copies of its edges' rows. */
 export type Role = 'edge' | 'central';
@@ -27,6 +29,9 @@ export interface Core {
   dialect: Dialect;
   nodeId: string;
   clock: Clock;
+  time: TimeTrust;
+  /** Of the data folder's disk. */
+  diskSpace(): Promise<DiskSpace>;
   log: Logger;
   reads: Db;
   slowReads: SlowReads;
@@ -42,11 +47,17 @@ export interface Core {
   destinations: Destinations;
 }
 
+export interface CoreOptions extends Pick<Core, 'clock' | 'log'> {
+  data: string;
+  role?: Role;
+  /** The clock is watched for jumps. */
+  unattended?: boolean;
+  diskSpace?: typeof diskSpaceOf;
+}
+
 export function createCore(
   { dialect, reads, slowReads, writes, signals, peers }: Database,
-  clock: Clock,
-  log: Logger,
-  role: Role = 'edge',
+  { data, clock, log, role = 'edge', unattended = false, diskSpace = diskSpaceOf }: CoreOptions,
 ): Promise<Core> {
   return writes.run(async (tx) => {
     const nodeId = await settingOr(tx, 'nodeId', newId());
@@ -59,6 +70,8 @@ export function createCore(
       signals,
       peers,
       clock,
+      time: await TimeTrust.open(tx, clock, signals, unattended),
+      diskSpace: () => diskSpace(data),
       log,
       reads,
       slowReads,

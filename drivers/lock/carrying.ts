@@ -19,8 +19,10 @@ export type Carried = z.infer<typeof carried>;
 
 /** What a key's dock or a phone is answered. Passes and mail are the text of signed messages. */
 export interface Exchanged {
-  /** Null when more records were announced. Otherwise they replace those that the carrier holds. */
+  /** Null when more records were announced, or with `held`. Otherwise they replace those that the carrier holds. */
   passes: string[] | null;
+  /** Why the appliance issues none for now: `clock` or `restore`. */
+  held?: string;
   mail: string[];
   /** The places of the carried messages that failed their check. All are dealt with, and can go. */
   rejected: number[];

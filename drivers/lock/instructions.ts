@@ -104,6 +104,12 @@ export const instruction = z.discriminatedUnion('type', [
   }),
 
   // These are the same for every lock.
+  z.object({
+    type: z.literal('key'),
+    key: z.object({ kid: token, publicKey }),
+    /** The keys before it still count for passes that end by then. */
+    passesUntil: time,
+  }),
   z.object({ type: z.literal('clock'), now: time }),
   z.object({
     type: z.literal('blocklist'),

@@ -37,6 +37,8 @@ const anyStatus = {
   ...readings.shape,
   heartbeatS: z.int().min(1).max(86_400).nullish(),
   firmware: token.nullish(),
+  /** The appliance's key that it trusts. A device that names it can follow a rotation. */
+  kid: token.nullish(),
   update: updateReport.nullish(),
   io: version.nullish(),
   parameters: version.nullish(),

@@ -38,13 +38,14 @@ const AT_A_CENTRE: Partial<ResourceStore> = {
       ? ALWAYS
       : sql`alarms."siteId" in (select scoped.id from sites as scoped where ${isSiteInScope(scope, 'scoped')}
           union all select scoped."nodeId" from sites as scoped where ${isSiteInScope(scope, 'scoped')})`,
-  present: (row) => (row.deviceKind === 'edge' ? { ...row, siteId: null } : row),
 };
 
 export function alarmStore({ role }: Core): ResourceStore {
   return {
     resource: alarms,
     table: 'alarms',
+    present: (row) =>
+      row.deviceKind === 'edge' || row.deviceKind === 'appliance' ? { ...row, siteId: null } : row,
     joins: [
       ['sites', 'sites.id', 'alarms.siteId'],
       ['districts', 'districts.id', 'sites.districtId'],

@@ -1,4 +1,5 @@
 import { type Cancel, every } from '../../drivers/clock.ts';
+import type { TrustedKey } from '../../drivers/lock/signing.ts';
 import type { ChainCheck } from '../contract/access.ts';
 import type { Core } from '../core.ts';
 import type { Actor } from '../journal/entries.ts';
@@ -15,7 +16,10 @@ export class ChainWatch {
   private cancel: Cancel | undefined;
   private stopped = false;
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Core,
+    private readonly key: TrustedKey,
+  ) {}
 
   /** In any process. */
   async isChecking(): Promise<boolean> {
@@ -57,7 +61,7 @@ export class ChainWatch {
 
   private async walk(actor?: Actor) {
     const { reads, writes, journal, clock, log, rightOfWay } = this.core;
-    const { entries, firstBad = null } = await verifyWhileRunning(reads, async () => {
+    const { entries, firstBad = null } = await verifyWhileRunning(reads, this.key, async () => {
       await rightOfWay.give();
       if (this.stopped) throw new Error('the appliance is stopping');
     });

@@ -45,9 +45,13 @@ async function isRecorded(db: Db, { type, at = 0, body }: Checked): Promise<bool
 
 /**
  * The first unlock, flag or refusal of the journal that the lists of records no longer show as it was.
- * An edge's streams at a centre are left out, because their records may still be on their way.
+ * An edge's streams at a centre are left out, because their records may still be on their way,
+ * and so are the entries from before `removedBefore`, whose records retention may have taken.
  */
-export async function firstUnrecorded(db: Db): Promise<BadEntry | undefined> {
+export async function firstUnrecorded(
+  db: Db,
+  removedBefore: number,
+): Promise<BadEntry | undefined> {
   const streams = await db.selectFrom('journal_streams').selectAll().execute();
   for (const { id: stream } of streams.filter(({ edgeId }) => !edgeId)) {
     for (let after: number | undefined = 0; after !== undefined; ) {
@@ -56,6 +60,7 @@ export async function firstUnrecorded(db: Db): Promise<BadEntry | undefined> {
         .select(['position', 'type', 'at', 'body'])
         .where('stream', '=', stream)
         .where('position', '>', after)
+        .where('at', '>=', removedBefore)
         .where('type', 'in', ['lock.event', 'opening.flagged', 'access.refused'])
         .orderBy('position')
         .limit(PAGE_ROWS)

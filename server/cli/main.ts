@@ -9,6 +9,10 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   simulate: async () => (await import('./simulate.ts')).simulateCommand(),
   firmware: async () => (await import('./firmware.ts')).firmwareCommand(),
   doctor: async () => (await import('./doctor.ts')).doctorCommand(),
+  backup: async () => (await import('./backup.ts')).backupCommand(),
+  restore: async () => (await import('./restore.ts')).restoreCommand(),
+  'backup-worker': async () => (await import('./backup-worker.ts')).backupWorkerCommand(),
+  'support-bundle': async () => (await import('./support-bundle.ts')).supportBundleCommand(),
   verify: async () => (await import('./verify.ts')).verifyCommand(),
   'reset-password': async () => (await import('./reset-password.ts')).resetPasswordCommand(),
   'move-to-postgres': async () => (await import('./move-to-postgres.ts')).moveToPostgresCommand(),
@@ -22,8 +26,8 @@ const program = new Command('sitewarden')
   .addHelpText('after', '\nEach flag has a variable: --mqtt-port is SITEWARDEN_MQTT_PORT.');
 
 const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
-for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS))
-  program.addCommand(await load());
+for (const [name, load] of asked.length > 0 ? asked : Object.entries(COMMANDS))
+  program.addCommand(await load(), { hidden: name.endsWith('-worker') });
 
 try {
   await program.parseAsync();

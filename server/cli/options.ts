@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '../contract/resources/person.ts';
 import { parseProxies } from '../http/client-address.ts';
@@ -118,6 +119,12 @@ export const trustProxyOption = () =>
     return proxies;
   });
 
+export const backupCopyOption = () =>
+  option(
+    '--backup-copy <dir>',
+    'a folder on a USB disk or another machine, to which each backup is copied',
+  ).argParser((value) => resolve(notEmpty(value)));
+
 export const ffmpegOption = () =>
   option('--ffmpeg <program>', 'the ffmpeg program, which video needs')
     .argParser(notEmpty)
@@ -149,3 +156,6 @@ export function adminPasswordFromEnvironment(): string | undefined {
   }
   return password;
 }
+
+export const passphraseFromEnvironment = () =>
+  process.env.SITEWARDEN_BACKUP_PASSPHRASE || undefined;

@@ -21,9 +21,13 @@ export type RunOptions = Pick<
   | 'fsuPort'
   | 'ffmpeg'
   | 'trustProxy'
+  | 'backupCopy'
+  | 'unattended'
   | 'prepare'
 > & { mqttPort: number | 'off'; logLevel: string; clock?: Clock };
 
+const RECENT_LINES = 500;
+const PROGRAM = fileURLToPath(new URL('cli.js', import.meta.url));
 export const CONSOLE_FOLDER = fileURLToPath(new URL('web', import.meta.url));
 
 /** Starts the appliance, runs `whileUp`, and stops cleanly on SIGINT or SIGTERM. */
@@ -34,6 +38,10 @@ export async function runAppliance(
   // With memory to spare, V8 lets its heap grow to four times what is alive before it collects.
   setFlagsFromString('--heap-growing-percent=50');
   // Logs go to standard error as JSON lines; standard output is for people.
+  const output = pino.destination({ dest: process.stderr.fd, sync: true });
+  // A log that cannot be written, as on a full disk, must not stop the doors.
+  output.on('error', () => {});
+  const recent: string[] = [];
   const log = pino(
     {
       level: logLevel,
@@ -41,7 +49,12 @@ export async function runAppliance(
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
     },
-    pino.destination({ dest: process.stderr.fd, sync: true }),
+    {
+      write(line) {
+        if (recent.push(line) > RECENT_LINES) recent.shift();
+        output.write(line);
+      },
+    },
   );
   const stopRequested = stopSignal();
   // For the files that SQLite and ffmpeg make too.
@@ -52,6 +65,8 @@ export async function runAppliance(
     mqttPort: mqttPort === 'off' ? null : mqttPort,
     adminPassword: adminPasswordFromEnvironment(),
     consoleFolder: CONSOLE_FOLDER,
+    program: PROGRAM,
+    recentLog: () => recent,
     clock,
     log,
   });

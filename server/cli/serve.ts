@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { Fatal } from '../system/fatal.ts';
 import { VERSION } from '../system/version.ts';
 import {
+  backupCopyOption,
   centralOption,
   centralPinOption,
   DEFAULT_DATA,
@@ -62,6 +63,7 @@ export function serveCommand(): Command {
     .addOption(trapPortOption())
     .addOption(fsuPortOption())
     .addOption(trustProxyOption())
+    .addOption(backupCopyOption())
     .addOption(ffmpegOption())
     .addOption(logLevelOption('info'))
     .addHelpText(
@@ -78,7 +80,12 @@ export function serveCommand(): Command {
     })
     .action((options: ServeOptions) =>
       runAppliance(
-        { ...options, centre: centreIn(options), certificate: certificateIn(options) },
+        {
+          ...options,
+          unattended: true,
+          centre: centreIn(options),
+          certificate: certificateIn(options),
+        },
         (appliance, stopRequested) => {
           const { firstPassword } = appliance;
           const signIn = firstPassword

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import type { Manifest } from '../audit/bundle.ts';
-import { firstUnrecorded } from '../audit/records-check.ts';
+import { checkWhole, publicKeyOf } from '../audit/whole-check.ts';
 import { inspectDatabase } from '../db/inspect.ts';
 import type { Db } from '../db/tables.ts';
-import { type BadEntry, verifyJournal } from '../journal/verify.ts';
 import { databaseFile } from '../system/data-folder.ts';
 import { errorMessage, Fatal } from '../system/fatal.ts';
+import { isoTime } from '../system/iso-time.ts';
+import { adoptedKeys } from '../system/signing-key.ts';
 import { DEFAULT_DATA, databaseOption, dataOption, publicKeyOption } from './options.ts';
 import { print } from './terminal.ts';
 
@@ -33,25 +34,28 @@ export function verifyCommand(): Command {
     .action(async (file: string | undefined, options: Options) => {
       const outcome = file
         ? await verifyExport(file, options)
-        : await inspectDatabase(databaseFile(options.data), verifyChain, options.database);
+        : await inspectDatabase(
+            databaseFile(options.data),
+            (db) => verifyChain(db, options),
+            options.database,
+          );
       print('problem' in outcome ? [`FAILED: ${outcome.problem}`] : outcome.lines);
       if ('problem' in outcome) process.exitCode = 1;
     });
 }
 
-async function verifyChain(db: Db): Promise<Outcome> {
-  const verdict = await verifyJournal(db);
-  const failure = ({ stream, position, problem }: BadEntry) => ({
-    problem: `journal entry ${position} of stream ${stream} ${problem}`,
+async function verifyChain(db: Db, { data, publicKey }: Options): Promise<Outcome> {
+  const outcome = await checkWhole(db, publicKey ?? (await publicKeyOf(db, data)));
+  if ('problem' in outcome) return outcome;
+  const heads = outcome.heads.map(({ id, headPosition, headHash, basePosition }) => {
+    const held = basePosition ? ` (held from ${basePosition + 1})` : '';
+    return `  stream ${id}: ${headPosition} entries${held}, last hash ${headHash}`;
   });
-  if ('firstBad' in verdict) return failure(verdict.firstBad);
-  const unrecorded = await firstUnrecorded(db);
-  if (unrecorded) return failure(unrecorded);
-  const heads = verdict.heads.map(
-    ({ id, headPosition, headHash }) =>
-      `  stream ${id}: ${headPosition} entries, last hash ${headHash}`,
-  );
-  return { lines: ['OK: the database is sound and the journal is intact.', ...heads] };
+  const { recordsBefore } = outcome;
+  const removed = recordsBefore
+    ? [`  retention has removed door records from before ${isoTime(recordsBefore)}`]
+    : [];
+  return { lines: ['OK: the database is sound and the journal is intact.', ...heads, ...removed] };
 }
 
 async function verifyExport(
@@ -64,7 +68,11 @@ async function verifyExport(
   const { manifest } = checked;
   const problem = publicKey
     ? publicKey !== manifest.publicKey && 'it was signed with another key'
-    : await inspectDatabase(databaseFile(data), (db) => problemAgainst(db, manifest), database);
+    : await inspectDatabase(
+        databaseFile(data),
+        (db) => problemAgainst(db, data, manifest),
+        database,
+      );
   if (problem) return { problem: `${file}: ${problem}` };
   return {
     lines: [
@@ -83,20 +91,28 @@ function readExport(file: string): Buffer {
 }
 
 /** An export that is kept elsewhere also shows whether the journal before it has been rewritten. */
-async function problemAgainst(db: Db, { publicKey, chain: { stream, position, hash } }: Manifest) {
-  const chain = await verifyChain(db);
+async function problemAgainst(
+  db: Db,
+  data: string,
+  { publicKey, chain: { stream, position, hash } }: Manifest,
+) {
+  const chain = await verifyChain(db, { data });
   if ('problem' in chain) return chain.problem;
-  const adopted = await db
-    .selectFrom('journal')
-    .select('body')
-    .where('type', '=', 'appliance.key-adopted')
-    .execute();
-  if (!adopted.some(({ body }) => JSON.parse(body).publicKey === publicKey))
+  if (!(await adoptedKeys(db)).some((key) => key.publicKey === publicKey))
     return 'it was not signed by this appliance';
   const entry = db
     .selectFrom('journal')
     .select('hash')
     .where((eb) => eb.and({ stream, position }));
-  if ((await entry.executeTakeFirst())?.hash === hash) return undefined;
+  const head = await db
+    .selectFrom('journal_streams')
+    .selectAll()
+    .where('id', '=', stream)
+    .executeTakeFirst();
+  const base = head?.basePosition ?? 0;
+  if (position < base)
+    return 'retention has removed the journal of its time; check its signature with --public-key';
+  if ((position === base ? head?.baseHash : (await entry.executeTakeFirst())?.hash) === hash)
+    return undefined;
   return `the journal up to entry ${position} is no longer what it was when this was signed`;
 }

@@ -82,6 +82,15 @@ export const ALARM_TYPES = {
   'edge-copy': kind('major', 'Two appliances use one token', '两台设备使用同一令牌', {
     momentary: true,
   }),
+  'disk-low': kind('major', 'Disk nearly full', '磁盘空间不足', { liftsItself: true }),
+  'clock-wrong': kind('critical', 'Appliance’s clock wrong', '系统时钟异常', { liftsItself: true }),
+  'backup-failed': kind('major', 'Backup failed', '备份失败', { liftsItself: true }),
+  'backup-local': kind('minor', 'No backup off the box', '缺少异机备份', { liftsItself: true }),
+  'journal-broken': kind('critical', 'Journal altered', '日志链被改动'),
+  certificate: kind('major', 'Certificate expiring', '证书即将过期', { liftsItself: true }),
+  restored: kind('major', 'Restored: review access', '已恢复备份，请复核权限', {
+    liftsItself: true,
+  }),
   trap: kind('minor', 'SNMP trap', 'SNMP Trap', { momentary: true }),
   threshold: kind('minor', 'Threshold', '越限'),
   other: kind('minor', 'Other, from the device', '设备上报的其他告警'),

@@ -108,6 +108,13 @@ export const FAILURES = {
       '该操作将导致没有可登录的管理员，请先添加其他管理员',
     ),
   },
+  'clock-wrong': {
+    status: 409,
+    message: text(
+      'The appliance’s clock may be wrong, so it cannot tell whether your task is in force. Ask an operator to unlock the door',
+      '系统时钟可能有误，无法判断任务是否有效。请联系值班人员远程开锁',
+    ),
+  },
   'wrong-state': {
     status: 409,
     message: text('This cannot be done in the present state', '当前状态下无法执行该操作'),

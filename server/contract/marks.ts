@@ -152,6 +152,8 @@ export const MARKS = [
   'mail:edit',
   'sync:view',
   'sync:edit',
+  'health:view',
+  'upkeep:edit',
 ] as const;
 
 export type Mark = (typeof MARKS)[number];
@@ -184,8 +186,8 @@ const DECIDES_RIGHTS = [
 
 const NEEDS: Record<keyof Standing, readonly Mark[]> = {
   // Whoever chooses the mail server can read everyone's password reset links. A centre can make
-  // administrators of its edges, and an edge's token fetches password hashes.
-  administrator: ['mail:edit', 'sync:edit'],
+  // administrators of its edges, and an edge's token fetches password hashes. A backup holds every key.
+  administrator: ['mail:edit', 'sync:edit', 'upkeep:edit'],
   manages: [
     ...DECIDES_RIGHTS,
     'accounts:create',
@@ -227,6 +229,8 @@ const NEEDS: Record<keyof Standing, readonly Mark[]> = {
     'notifications:edit',
     'sync:view',
     'sync:edit',
+    'health:view',
+    'upkeep:edit',
   ],
 };
 

@@ -53,6 +53,7 @@ export const SCREENS = {
   data_dictionary: screen('dictionaries:view', text('Dictionary data', '字典数据')),
   system_configuration: screen('settings:view', text('System configuration', '系统配置')),
   Email_configuration: screen('mail:view', text('Email configuration', '邮件配置')),
+  system_health: screen('health:view', text('System health', '系统健康')),
   central_sync: screen('sync:view', text('Central sync', '中心同步')),
   device_diagnostics: screen('diagnostics:view', text('Device diagnostics', '设备诊断')),
 };

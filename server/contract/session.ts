@@ -3,6 +3,7 @@ import type { Mark } from './marks.ts';
 import type { MenuIcon } from './resources/menus.ts';
 import { newPassword, password, person } from './resources/person.ts';
 import { type Text, text } from './text.ts';
+import type { Hold } from './upkeep.ts';
 
 export const RESEND_COOLDOWN_S = 60;
 
@@ -123,6 +124,7 @@ export interface UserInfo {
   /** True when the data is the demo's and not a real estate's. */
   demo: boolean;
   role: 'edge' | 'central';
+  holds: Hold[];
 }
 
 export interface SignedIn extends UserInfo {

@@ -78,13 +78,20 @@ async function openAndMigrate(file: string) {
   }
 }
 
-export function refuseNewerFormat(connection: Sqlite.Database, file: string) {
+function migrationsIn(connection: Sqlite.Database): string[] {
   const hasMigrations = connection
     .prepare("select 1 from sqlite_master where name = 'kysely_migration'")
     .get();
-  const applied = hasMigrations
+  return hasMigrations
     ? connection.prepare<[], string>('select name from kysely_migration').pluck().all()
     : [];
+}
+
+export const lacksMigrations = (connection: Sqlite.Database) =>
+  migrationsIn(connection).length < FORMAT_VERSION;
+
+export function refuseNewerFormat(connection: Sqlite.Database, file: string) {
+  const applied = migrationsIn(connection);
   const version = Number(connection.pragma('user_version', { simple: true }));
   if (version > FORMAT_VERSION || applied.some((name) => !(name in MIGRATIONS)))
     throw newerRelease(file);

@@ -104,6 +104,8 @@ export interface Tables
     clockWrong: Bit | null;
     timeTrusted: Bit | null;
     listVersion: number | null;
+    /** The appliance's key that it trusts. */
+    kid: string | null;
     lockedDown: Bit | null;
     lockdownOrder: number | null;
     ioVersion: number | null;

@@ -3,14 +3,17 @@ import type { Clock } from '../../drivers/clock.ts';
 import type { BlocklistEntry } from '../../drivers/lock/instructions.ts';
 import type { Signer } from '../../drivers/lock/signing.ts';
 import type { Db } from '../db/tables.ts';
+import { readSetting } from '../system/settings.ts';
 
 /** Keeps a part within the size of one message. */
 const ENTRIES_PER_PART = 30;
 const DAY_MS = 86_400_000;
 
+/** A restore raises it with no entry. */
 export async function storedListVersion(db: Db): Promise<number> {
   const latest = db.selectFrom('revocations').select('version').orderBy('version', 'desc');
-  return (await latest.limit(1).executeTakeFirst())?.version ?? 0;
+  const generation = Number((await readSetting(db, 'listGeneration')) ?? 0);
+  return Math.max(generation, (await latest.limit(1).executeTakeFirst())?.version ?? 0);
 }
 
 /** The blocklist as locks are sent it. It is the same for all, so each part is signed once. */
@@ -41,6 +44,10 @@ export class Blocklist {
   add(entries: BlocklistEntry[]) {
     this.entries.push(...entries);
     this.version = entries.at(-1)?.version ?? this.version;
+    this.parts.clear();
+  }
+
+  signAgain() {
     this.parts.clear();
   }
 

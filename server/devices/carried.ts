@@ -43,7 +43,7 @@ export class CarriedMail {
 
   /** Resolves once all is on disk. Even a retired lock's events are taken, since they happened. */
   async take(parcels: Carried[], via: Carrier) {
-    const { reads, clock } = this.core;
+    const { reads } = this.core;
     const numbers = parcels.map(({ deviceNo }) => deviceNo);
     const locks = await reads
       .selectFrom('locks')
@@ -55,7 +55,7 @@ export class CarriedMail {
     const known = new Map(
       locks.map((lock) => [lock.deviceNo, { ...lock, key: this.eventKeys.open(lock.eventKey) }]),
     );
-    const moment = momentOf(clock);
+    const moment = momentOf(this.core);
     const at = moment.now;
     const topic = [via.kind, via.deviceNo].filter(Boolean).join(' ');
     const arrivals: Arrival[] = [];
@@ -101,8 +101,9 @@ export class CarriedMail {
 
   /** For the locks that a carrier has been to. One that asked for the time gets it if the carrier is `atDoor`. */
   async answers(visits: Visit[], atDoor: boolean): Promise<string[]> {
-    const moment = momentOf(this.core.clock);
+    const moment = momentOf(this.core);
     const mail = await this.receipts(visits);
+    if (visits.length > 0) mail.unshift(...this.orders.announcements());
     for (const { id, deviceNo, status } of visits) {
       if (!status) continue;
       const clock = new LockClock();
@@ -111,16 +112,17 @@ export class CarriedMail {
         mail.push(
           this.links.seal({ type: 'time', deviceNo, nonce: status.nonce, now: moment.now }),
         );
-      mail.push(...this.orders.due({ id, deviceNo }, { ...status, blocklist: null }));
+      mail.push(...this.orders.due({ id, deviceNo }, { ...status, blocklist: null, kid: null }));
     }
     return mail;
   }
 
   /** For every lock, and for those that a carrier may go to: whatever they have not confirmed. */
   async round(lockIds: string[]): Promise<string[]> {
-    const { reads, clock } = this.core;
+    const { reads, clock, time } = this.core;
     const mail = [
-      this.links.seal({ type: 'clock', now: clock.now() }),
+      ...this.orders.announcements(),
+      ...(time.doubt() ? [] : [this.links.seal({ type: 'clock', now: clock.now() })]),
       ...this.orders.blocklist.after(0),
     ];
     const passive: Visit[] = [];

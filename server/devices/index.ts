@@ -1,8 +1,8 @@
-import type { Signer } from '../../drivers/lock/signing.ts';
 import type { Core } from '../core.ts';
 import { brokerPasswordRoute, brokerStore } from '../dialects/broker-store.ts';
 import { adaptMqttLocks } from '../dialects/mqtt-locks.ts';
 import { SiteBrokers } from '../dialects/site-brokers.ts';
+import type { SigningKey } from '../system/signing-key.ts';
 import type { Vault } from '../system/vault.ts';
 import { CarriedMail } from './carried.ts';
 import { gapStore, rejectionStore, setAsideStore } from './diagnostic-stores.ts';
@@ -23,7 +23,7 @@ import { deviceRoutes } from './routes.ts';
 export type Devices = ReturnType<typeof createDevices>;
 
 /** Locks and gateways: their rows, their connections, what they report and what they are told. */
-export function createDevices(core: Core, signer: Signer, vault: Vault) {
+export function createDevices(core: Core, signer: SigningKey, vault: Vault) {
   const states = new LockStates();
   const readings = new LockReadings();
   const ingest = new Ingest(core, states, readings);

@@ -114,7 +114,15 @@ export abstract class Link implements Peer, DeviceIdentity {
     this.timeoutMs =
       this.exchange.timeoutMsOf(status) ??
       Math.max(HEARTBEAT_TIMEOUT_MS, (heartbeatS ?? 0) * 1000 * MISSED_HEARTBEATS);
-    this.confirmed = { blocklist, lockdown, lockdownOrder, io, parameters, parametersRefused };
+    this.confirmed = {
+      kid: status.kid,
+      blocklist,
+      lockdown,
+      lockdownOrder,
+      io,
+      parameters,
+      parametersRefused,
+    };
     this.sendOrders();
     if (this.sent.size === 0) this.onConfirmed?.();
   }

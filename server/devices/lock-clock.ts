@@ -1,13 +1,13 @@
-import type { Clock } from '../../drivers/clock.ts';
 import type { LockEvent, Status } from '../../drivers/lock/messages.ts';
+import type { Core } from '../core.ts';
+import { EARLIEST_CREDIBLE } from '../system/time-trust.ts';
 
 /** A lock's clock counts as wrong when it is further than this from the appliance's. */
 export const CLOCK_TOLERANCE_MS = 30_000;
 /** It is set well before that, because a lock without an uptime counter judges expiry by it. */
 const SET_BEYOND_MS = 3000;
 const SET_EVERY_MS = 10_000;
-/** With nothing known of a lock's clock, only times beyond these bounds are disbelieved. */
-export const EARLIEST_CREDIBLE = Date.UTC(2020, 0);
+/** With nothing known of a lock's clock, only a time before 2020 or this far ahead is disbelieved. */
 const CREDIBLY_AHEAD_MS = 10 * 60_000;
 /** A status later than its uptime explains, by this much, was held up. Less is drift. */
 const HELD_UP_MS = { least: 5000, most: 3 * 60_000 };
@@ -16,9 +16,15 @@ const HELD_UP_MS = { least: 5000, most: 3 * 60_000 };
 export interface Moment {
   now: number;
   elapsed: number;
+  /** The appliance's own clock may be the one that is wrong, so it sets and corrects nothing. */
+  isDoubted?: boolean;
 }
 
-export const momentOf = (clock: Clock): Moment => ({ now: clock.now(), elapsed: clock.elapsed() });
+export const momentOf = ({ clock, time }: Core): Moment => ({
+  now: clock.now(),
+  elapsed: clock.elapsed(),
+  isDoubted: !!time.doubt(),
+});
 
 interface Observation {
   status: Pick<Status, 'ts' | 'boot' | 'uptimeMs'>;
@@ -65,7 +71,7 @@ export class LockClock {
       this.lastSet &&
       this.lastSet.boot === boot &&
       at.elapsed - this.lastSet.elapsed < SET_EVERY_MS;
-    if (!needed || justSet || at.now < EARLIEST_CREDIBLE) return false;
+    if (!needed || justSet || at.isDoubted) return false;
     this.lastSet = { boot, elapsed: at.elapsed };
     return true;
   }
@@ -87,8 +93,7 @@ export class LockClock {
 
   /** When the event really happened, or undefined when its own time can stand. */
   correct(event: LockEvent, at: Moment): number | undefined {
-    // The appliance's own clock may be the one that is lost in the past.
-    if (at.now < EARLIEST_CREDIBLE) return undefined;
+    if (at.isDoubted) return undefined;
     const estimate = this.estimate(event, at);
     if (
       estimate !== undefined &&

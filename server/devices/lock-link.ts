@@ -40,7 +40,7 @@ export class LockLink extends Link {
   }
 
   receive({ topic, payload, fault }: Delivery, done: Done) {
-    const moment = momentOf(this.exchange.core.clock);
+    const moment = momentOf(this.exchange.core);
     const at = moment.now;
     this.heardAt = moment.elapsed;
     const decoded = fault ? { fault } : this.decode(payload);

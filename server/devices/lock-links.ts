@@ -98,7 +98,7 @@ export class LockLinks implements Exchange {
     const tracker = this.adapted.trackerOf(deviceNo);
     if (tracker)
       return tracker.unlock({ commandId: command.id, method: command.method ?? 'remote' }, lifeMs);
-    const deadline = this.clockOf(lockId).deadline(momentOf(this.core.clock), lifeMs);
+    const deadline = this.clockOf(lockId).deadline(momentOf(this.core), lifeMs);
     this.send(deviceNo, this.seal({ type: 'unlock', deviceNo, ...command, ...deadline }));
   }
 

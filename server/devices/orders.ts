@@ -1,6 +1,5 @@
 import type { BlocklistEntry } from '../../drivers/lock/instructions.ts';
 import type { Status } from '../../drivers/lock/messages.ts';
-import type { Signer } from '../../drivers/lock/signing.ts';
 import type { Channels } from '../contract/io.ts';
 import { locks } from '../contract/resources/locks.ts';
 import type { Core } from '../core.ts';
@@ -9,13 +8,14 @@ import { bit } from '../db/column-types.ts';
 import type { Db, Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { ParameterOrders } from '../parameters/orders.ts';
+import type { SigningKey } from '../system/signing-key.ts';
 import type { DeviceIdentity } from './arrivals.ts';
 import { Blocklist } from './blocklist.ts';
 
 /** What a device's status says that it has. It is sent nothing of a kind that it does not mention. */
 export type Confirmed = Pick<
   Status,
-  'blocklist' | 'lockdown' | 'lockdownOrder' | 'io' | 'parameters' | 'parametersRefused'
+  'kid' | 'blocklist' | 'lockdown' | 'lockdownOrder' | 'io' | 'parameters' | 'parametersRefused'
 >;
 
 const writeLockdowns = bulkWriter('lockdown_orders', {
@@ -41,9 +41,13 @@ export class Orders {
 
   constructor(
     private readonly core: Core,
-    private readonly signer: Signer,
+    private readonly signer: SigningKey,
   ) {
     this.blocklist = new Blocklist(core.clock, signer);
+    signer.listeners.push(() => {
+      this.blocklist.signAgain();
+      this.listener();
+    });
     this.parameters = new ParameterOrders(
       (last) => numberAfter(last, core.clock.now()),
       (tx, change) => this.afterCommit(tx, change),
@@ -69,10 +73,15 @@ export class Orders {
     return this.lockdowns.get(lockId);
   }
 
+  /** For a carrier, who cannot know which key a lock trusts. */
+  announcements(): string[] {
+    return this.signer.announcementsAfter();
+  }
+
   /** The signed messages that a device with this status lacks. */
   due({ id, deviceNo }: DeviceIdentity, confirmed: Confirmed): string[] {
-    const { blocklist, lockdownOrder, io } = confirmed;
-    const texts: string[] = [];
+    const { kid, blocklist, lockdownOrder, io } = confirmed;
+    const texts = kid ? this.signer.announcementsAfter(kid) : [];
     const wanted = this.lockdowns.get(id);
     if (wanted && typeof lockdownOrder === 'number') {
       const active = wanted.active === 1;

@@ -84,7 +84,8 @@ async function call(parts: Parts, context: Context<Env>, route: Route) {
 }
 
 async function identify({ sessions, trustProxy }: Parts, context: Context<Env>): Promise<Caller> {
-  const token = context.req.header('x-token') || context.req.header('token');
+  const bearer = /^Bearer (\S+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+  const token = context.req.header('x-token') || context.req.header('token') || bearer;
   if (!token) throw new ApiError('no-token');
   const caller = await sessions.authenticate({
     tokenHash: hashSecret(token),

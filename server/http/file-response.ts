@@ -17,16 +17,17 @@ function rangeIn(header: string | undefined, size: number) {
 
 /**
  * Streams a file or a range of it, so that a player can seek and a download can resume. Browsers resume
- * only what has an ETag. `onEnd` is called once the file is closed, however that comes about.
+ * only what has an ETag. `onEnd` is called once the file is closed, however that comes about,
+ * and is told whether the file's last byte was read.
  */
 export async function fileResponse(
   path: string,
   { method, headers: asked, socket }: IncomingMessage,
   given: Record<string, string>,
-  onEnd = () => {},
+  onEnd: (isWhole: boolean) => void = () => {},
 ): Promise<Response> {
   const file = await open(path).catch(() => {
-    onEnd();
+    onEnd(false);
     throw new ApiError('not-found');
   });
   const { size } = await file.stat();
@@ -35,7 +36,7 @@ export async function fileResponse(
   const { start, end } = range ?? { start: 0, end: size - 1 };
   // Nobody would read the body, and the file would stay open.
   const hasBody = start <= end && method !== 'HEAD' && !socket.destroyed;
-  if (!hasBody) await file.close().finally(onEnd);
+  if (!hasBody) await file.close().finally(() => onEnd(false));
   if (start > end)
     return new Response(null, { status: 416, headers: { 'Content-Range': `bytes */${size}` } });
   const headers = {
@@ -44,16 +45,17 @@ export async function fileResponse(
     'Content-Length': `${end - start + 1}`,
     ...(range && { 'Content-Range': `bytes ${start}-${end}/${size}` }),
   };
-  const body = hasBody ? streamOf(file.createReadStream({ start, end }), socket, onEnd) : null;
+  const ended = (isRead: boolean) => onEnd(isRead && end === size - 1);
+  const body = hasBody ? streamOf(file.createReadStream({ start, end }), socket, ended) : null;
   return new Response(body, { status: range ? 206 : 200, headers });
 }
 
-function streamOf(content: Readable, socket: Socket, onEnd: () => void) {
+function streamOf(content: Readable, socket: Socket, onEnd: (isRead: boolean) => void) {
   const abandon = () => content.destroy();
   socket.once('close', abandon).setTimeout(STALLED_MS);
   content.once('close', () => {
     socket.off('close', abandon);
-    onEnd();
+    onEnd(content.readableEnded);
   });
   return ReadableStream.from(content) as globalThis.ReadableStream;
 }

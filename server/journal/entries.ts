@@ -119,6 +119,24 @@ type AccountEntries = Record<
 export interface EntryBodies extends AccountEntries {
   'appliance.started': { version: string };
   'appliance.key-adopted': { kid: string; publicKey: string };
+  /** The first entry of a new stream. `follows` is the end of the journal in the backup. */
+  'appliance.restored': {
+    backupAt: number;
+    lostUntil: number;
+    follows?: { stream: string; position: number; hash: string };
+  };
+  'retention.applied': Partial<
+    Record<'records' | 'entries' | 'alarms' | 'orders' | 'media', number>
+  >;
+  'upkeep.handled': {
+    deed:
+      | 'backed-up'
+      | 'backup-downloaded'
+      | 'clock-confirmed'
+      | 'restore-reviewed'
+      | 'support-bundle';
+    file?: string;
+  };
 
   'row.created': RowChange;
   'row.updated': RowChange;

@@ -80,8 +80,16 @@ export class Queue {
         .leftJoin('edges', 'edges.id', 'deliveries.siteId')
         .select(['deliveries.id', 'notice', 'siteId', 'accountId', 'attempts'])
         .select(({ fn, val }) => [
-          fn.coalesce('sites.name', 'edges.name', val('')).as('name'),
-          fn.coalesce('sites.code', val('edge')).as('code'),
+          fn
+            .coalesce(
+              'sites.name',
+              'edges.name',
+              val(this.core.config.current.name ?? this.core.config.current.titleEn),
+            )
+            .as('name'),
+          sql<string>`coalesce(sites.code, case when edges.id is null then 'appliance' else 'edge' end)`.as(
+            'code',
+          ),
           fn.coalesce('sites.timeZone', val(this.core.config.timeZone)).as('timeZone'),
           'sites.contactPhone',
         ])

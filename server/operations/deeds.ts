@@ -10,6 +10,7 @@ import { switchFields } from '../contract/resources/relays.ts';
 import { configFields, logoFields, mailFields } from '../contract/settings.ts';
 import { linkFields } from '../contract/sync.ts';
 import { text } from '../contract/text.ts';
+import { upkeepFields } from '../contract/upkeep.ts';
 import {
   ACCOUNT_EVENTS,
   type AccountEvent,
@@ -55,6 +56,10 @@ export const RECORDED = [
   'device.secret-issued',
   'broker.password-changed',
   'sync.handled',
+  'upkeep.handled',
+  'appliance.key-adopted',
+  'appliance.restored',
+  'retention.applied',
   'refused',
   ...ACCOUNT_EVENTS.map((event) => `account.${event}` as const),
 ] as const;
@@ -64,6 +69,7 @@ const SETTINGS_FIELDS = {
   'email-config': mailFields,
   map: mapFileFields,
   'sync-link': linkFields,
+  upkeep: upkeepFields,
 };
 
 const DETAILS = {
@@ -78,6 +84,12 @@ const DETAILS = {
   entries: { kind: 'number', label: text('Entries', '条目数') },
   centre: { kind: 'text', label: text('Address in it', '文件中的地址') },
   replacedSecret: { kind: 'flag', label: text('Secret replaced', '已替换密钥') },
+  file: { kind: 'text', label: text('File', '文件') },
+  kid: { kind: 'text', label: text('Key', '密钥编号') },
+  records: { kind: 'number', label: text('Door records', '门禁记录') },
+  alarms: { kind: 'number', label: text('Alarms', '告警') },
+  orders: { kind: 'number', label: text('Work orders', '工单') },
+  media: { kind: 'number', label: text('Pictures and clips', '图片和录像') },
   intact: { kind: 'flag', label: text('Intact', '完整') },
 } as const satisfies Fields;
 
@@ -280,6 +292,28 @@ export function deedOf({ type, body, personal }: Entry<(typeof RECORDED)[number]
       return { action: 'password-changed', resource: 'brokers', id: body.id };
     case 'lock.secret-issued':
       return { action: 'secret-issued', resource: 'locks', id: body.lockId };
+    case 'upkeep.handled':
+      return {
+        action: body.deed,
+        resource: 'upkeep',
+        fields: DETAILS,
+        after: body.file ? { file: body.file } : {},
+      };
+    case 'appliance.key-adopted':
+      return {
+        action: 'key-rotated',
+        resource: 'upkeep',
+        fields: DETAILS,
+        after: { kid: body.kid },
+      };
+    case 'appliance.restored': {
+      const period = [body.backupAt, body.lostUntil]
+        .map((time) => new Date(time).toISOString())
+        .join(' – ');
+      return { action: 'backup-restored', resource: 'upkeep', fields: DETAILS, after: { period } };
+    }
+    case 'retention.applied':
+      return { action: 'aged-out', resource: 'upkeep', fields: DETAILS, after: body };
     case 'sync.handled':
       return {
         action: body.deed,

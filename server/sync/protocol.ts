@@ -144,6 +144,8 @@ const chain = z.object({
   afterHash: digest,
   /** How far the edge believes the stream to be confirmed, if that is further than `after`. */
   cursor: count.optional(),
+  /** Retention has removed all before these. */
+  begins: z.boolean().optional(),
   entries: z.array(z.custom<WireEntry>(isEntry)),
   lastHash: digest,
   /** Each entry's position, hash and personal hash as stored. Only where the chain does not hold. */

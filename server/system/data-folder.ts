@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { tryLock } from '../db/process-lock.ts';
 import { errorCode, errorMessage, Fatal } from './fatal.ts';
@@ -22,6 +22,9 @@ export const certificateFile = (folder: string) => join(resolve(folder), 'tls.pe
 export const mapFile = (folder: string) => join(resolve(folder), 'map.pmtiles');
 export const mediaFolder = (folder: string) => join(resolve(folder), 'media');
 export const packagesFolder = (folder: string) => join(resolve(folder), 'packages');
+export const backupsFolder = (folder: string) => join(resolve(folder), 'backups');
+export const ballastFile = (folder: string) => join(resolve(folder), 'ballast');
+export const restoringMark = (folder: string) => join(resolve(folder), 'restoring');
 export const pairingFile = (folder: string) => join(resolve(folder), 'postgresql.id');
 export const vaultKeyFile = (folder: string) => join(resolve(folder), 'secrets.key');
 
@@ -32,6 +35,12 @@ export function claimDataFolder(given: string, advice?: string): () => void {
   if (release) return release;
   const inUse = `another Sitewarden process is already using the data folder ${folder}`;
   throw new Fatal(advice ? `${inUse}; ${advice}` : inUse);
+}
+
+/** The folder may hold half of the old files, and no database. */
+export function refuseHalfRestored(folder: string) {
+  if (existsSync(restoringMark(folder)))
+    throw new Fatal(`a restore into ${resolve(folder)} was cut short; run it again`);
 }
 
 /** Creates it if need be, for the processes of one PostgreSQL database to use together. */

@@ -14,7 +14,16 @@ type Key =
   | 'linkCursor'
   | 'owedTables'
   | 'shareVersion'
-  | 'chainCheck';
+  | 'chainCheck'
+  | 'signingKeys'
+  | 'checkpoint'
+  | 'clock'
+  | 'upkeep'
+  | 'restored'
+  | 'listGeneration'
+  | 'watchedSince'
+  | 'offBoxAt'
+  | 'pruning';
 
 export async function readSetting(db: Db, key: Key): Promise<string | undefined> {
   const row = await db

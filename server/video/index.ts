@@ -38,7 +38,7 @@ export function createVideo(core: Core, { vault, sessions, folder, program }: Ne
   const states = new CameraStates(core);
   const sources = new Sources(core, vault, states);
   const watch = new CameraWatch(core, sources, states);
-  const files = new MediaFiles(folder);
+  const files = new MediaFiles(folder, core.diskSpace);
   const library = new Library(core, files);
   const quota = new Quota(core, files, library);
   const studio = new Studio({ core, sources, ffmpeg, transcodes, files, library, quota });
@@ -93,7 +93,7 @@ export function createVideo(core: Core, { vault, sessions, folder, program }: Ne
     stores: Object.values(stores),
     studio,
     triggers,
-    media: { files, recount: quota.recount },
+    media: { files, quota, recount: quota.recount },
     upgrade: previews.upgrade,
     /** Apart from the rest, because the writer is made from every feature's stores. */
     wire(writer: ResourceWriter) {

@@ -47,6 +47,7 @@ export async function startTestAppliance(overrides = {}) {
     host: '127.0.0.1',
     adminPassword: ADMIN_PASSWORD,
     consoleFolder: 'dist/web',
+    program: 'dist/cli.js',
     clock,
     log,
     passwordCost: 64,

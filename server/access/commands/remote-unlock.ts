@@ -71,6 +71,8 @@ export class RemoteUnlock {
   /** From the door. The task decides, whatever the caller's scope. */
   scan(caller: Caller, lockId: string, given: Omit<Request, 'method' | 'admitted'>) {
     return this.committingRefusal(async (tx) => {
+      // A task that is over might seem to be in force.
+      if (this.core.time.doubt()) throw new ApiError('clock-wrong');
       const [lock] = await findLocks(tx.db, WHOLE_ESTATE, [lockId]);
       if (!lock) throw new ApiError('device-not-found');
       return this.begin(tx, caller, lock, { ...given, admitted: null, method: 'scan' });

@@ -14,6 +14,7 @@ import type { Carrier } from '../../journal/entries.ts';
 import { idsInScope } from '../../resources/reading.ts';
 import { breather } from '../../system/pacing.ts';
 import { Tally } from '../../system/tally.ts';
+import { holdsOn } from '../../upkeep/holds.ts';
 import type { Parts } from '../parts.ts';
 import { type Bearer, PassIssue } from './issuing.ts';
 
@@ -71,10 +72,11 @@ export function exchangeRoutes(parts: Parts): Route[] {
     if (body.more) return { passes: null, mail: await answers(), rejected, cut: false };
 
     issues.addOrRefuse(via.deviceNo ?? caller.accountId, ISSUES_PER_MINUTE);
+    const [held] = await holdsOn(core, core.reads);
     const issue = await core.writes.run(async (tx) => {
       await assertSessionLasts(tx.db, caller);
       const bearer = await bearerIn(tx);
-      const made = bearer && new PassIssue(parts, tx, bearer);
+      const made = bearer && !held ? new PassIssue(parts, tx, bearer) : undefined;
       await made?.run(caller.actor);
       return made;
     });
@@ -85,7 +87,8 @@ export function exchangeRoutes(parts: Parts): Route[] {
       await breathe();
     }
     const round = await devices.carried.round([...(issue?.lockIds ?? [])]);
-    return { passes, mail: [...round, ...(await answers())], rejected, cut: issue?.cut ?? false };
+    const mail = [...new Set([...round, ...(await answers())])];
+    return { passes: held ? null : passes, held, mail, rejected, cut: issue?.cut ?? false };
   };
 
   /** A dock serves the keys in its scope, and a phone its owner's. */

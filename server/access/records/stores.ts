@@ -5,10 +5,10 @@ import { openRecords } from '../../contract/resources/open-records.ts';
 import { refusals } from '../../contract/resources/refusals.ts';
 import type { Core } from '../../core.ts';
 import { flagOf, personName } from '../../db/expressions.ts';
-import { EARLIEST_CREDIBLE } from '../../devices/lock-clock.ts';
 import { actionInScope } from '../../identity/scope.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { districtFilter, PLACE_FILTERS } from '../../sites/district-tree.ts';
+import { EARLIEST_CREDIBLE } from '../../system/time-trust.ts';
 import { hourOfDay } from './hour-of-day.ts';
 
 /** History names the site that the lock was at then, and still finds it after it is deleted. */

@@ -80,6 +80,7 @@ export const alarms = defineResource({
         bus: text('Bus', '总线'),
         broker: text('Site’s broker', '站点 MQTT 服务器'),
         edge: text('Edge', '边缘节点'),
+        appliance: text('Appliance', '站卫主机'),
       }),
     },
     lockId: { ...common.lock, filter: undefined },

@@ -171,6 +171,7 @@ export const lockHealthFields = {
     no: { label: text('Unknown: refuses passes', '不可信，拒绝凭证'), tone: 'bad' },
   },
   listVersion: { kind: 'number', label: text('Blocklist version', '黑名单版本') },
+  kid: { kind: 'text', format: 'code', label: text('Trusted key', '信任的签名密钥') },
   clockSkewS: { kind: 'duration', label: text('Clock offset', '时钟偏差') },
   epoch: { kind: 'number', label: text('Numbering epoch', '编号周期') },
   numbersReused: {

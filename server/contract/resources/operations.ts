@@ -42,6 +42,14 @@ const ACTIONS = {
   ...UPDATE_ACTIONS,
   'audit-exported': text('Audit export', '审计导出'),
   'chain-checked': text('Check the journal', '校验日志链'),
+  'backed-up': text('Back up', '备份'),
+  'backup-downloaded': text('Download a backup', '下载备份'),
+  'backup-restored': text('Restore a backup', '恢复备份'),
+  'restore-reviewed': text('Review access after a restore', '恢复后复核权限'),
+  'clock-confirmed': text('Confirm the clock', '确认系统时钟'),
+  'key-rotated': text('New signing key', '更换签名密钥'),
+  'aged-out': text('Remove old data', '清理过期数据'),
+  'support-bundle': text('Support bundle', '导出诊断包'),
   'secret-issued': text('New device secret', '重置设备密钥'),
   'signed-in': text('Sign in', '登录'),
   'signed-out': text('Sign out', '退出登录'),
@@ -102,6 +110,7 @@ export const SETTINGS_NOUNS = {
   'sys-config': text('System configuration', '系统配置'),
   'email-config': text('Email configuration', '邮件配置'),
   map: text('Map file', '地图文件'),
+  upkeep: text('System health', '系统健康'),
   'sync-link': text('Link to the centre', '中心平台连接'),
 };
 

@@ -18,6 +18,7 @@ import * as video from './014-video.ts';
 import * as updates from './015-updates.ts';
 import * as insights from './016-insights.ts';
 import * as sync from './017-sync.ts';
+import * as upkeep from './018-upkeep.ts';
 
 /** A released migration never changes. Add a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -38,6 +39,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   '015-updates': updates,
   '016-insights': insights,
   '017-sync': sync,
+  '018-upkeep': upkeep,
 };
 
 export async function migrate(db: Db) {

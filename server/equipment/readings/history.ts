@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { type Sample, tidy } from '../../../drivers/equipment/device.ts';
-import { type History, HOURLY_DAYS, RAW_HOURS } from '../../contract/equipment.ts';
+import { type History, RAW_HOURS } from '../../contract/equipment.ts';
 import type { Core } from '../../core.ts';
 import { bulkWriter } from '../../db/bulk-write.ts';
 import { NEVER } from '../../db/expressions.ts';
@@ -9,6 +9,7 @@ import { Lane } from '../../sync/carried-tables.ts';
 import { isUnconfirmed } from '../../sync/unconfirmed.ts';
 import { isoTime } from '../../system/iso-time.ts';
 import { breather } from '../../system/pacing.ts';
+import { readUpkeep } from '../../upkeep/settings.ts';
 
 const HOUR_MS = 3_600_000;
 /** A span with more polls than this is answered by the hour. */
@@ -175,13 +176,18 @@ const UNCONFIRMED = {
 
 /** One device to a transaction, so that no door waits for it. */
 export async function pruneHistory(
-  { role, reads, writes, clock }: Core,
+  { role, reads, writes, clock, time }: Core,
   isStopping: () => boolean,
+  shorter?: { rawHours: number; hourlyDays: number },
 ) {
+  // A clock that has jumped ahead makes everything look old.
+  if (time.doubt()) return;
+  const { readingDays } = await readUpkeep(reads);
+  const { rawHours = RAW_HOURS, hourlyDays = readingDays } = shorter ?? {};
   const ends = [
-    ['reading_polls', clock.now() - RAW_HOURS * HOUR_MS],
-    ['reading_hours', clock.now() - HOURLY_DAYS * 24 * HOUR_MS],
-    ['controller_events', clock.now() - HOURLY_DAYS * 24 * HOUR_MS],
+    ['reading_polls', clock.now() - rawHours * HOUR_MS],
+    ['reading_hours', clock.now() - hourlyDays * 24 * HOUR_MS],
+    ['controller_events', clock.now() - readingDays * 24 * HOUR_MS],
   ] as const;
   for (const [table, end] of ends) {
     const old = await reads

@@ -1,6 +1,7 @@
 import type { UserInfo } from '../../contract/session.ts';
 import { inLanguage } from '../../db/expressions.ts';
 import { readSetting } from '../../system/settings.ts';
+import { holdsOn } from '../../upkeep/holds.ts';
 import type { Parts } from '../parts.ts';
 import { navigationOf } from '../roles/navigation.ts';
 import type { Caller } from '../sessions.ts';
@@ -60,6 +61,7 @@ export async function userInfoOf(
     marks: [...caller.marks],
     ...(await navigationOf(reads, caller)),
     role: core.role,
+    holds: await holdsOn(core, reads),
     demo: (await readSetting(reads, 'demo')) !== undefined,
   };
 }

@@ -265,6 +265,10 @@ const CATALOGS: Record<string, { name: Text; pages: Partial<Record<ScreenName, P
         buttons: { 'mail:edit': text('Edit and test mail', '修改和测试邮件') },
       },
       device_diagnostics: { icon: 'stethoscope' },
+      system_health: {
+        icon: 'health',
+        buttons: { 'upkeep:edit': text('Backups, retention and keys', '备份、数据保留和密钥') },
+      },
       central_sync: {
         icon: 'sync',
         buttons: { 'sync:edit': text('Manage edges and the link', '管理节点和同步连接') },

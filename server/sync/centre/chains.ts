@@ -3,6 +3,7 @@ import { bulkWriter } from '../../db/bulk-write.ts';
 import type { Db, Tables } from '../../db/tables.ts';
 import type { Tx } from '../../db/write-queue.ts';
 import { CHAIN_START, entryHash, type StoredEntry, streamNameOf } from '../../journal/chain.ts';
+import { uncheckedCheckpoint } from '../../journal/checkpoint.ts';
 import { personalHashOf } from '../../journal/personal.ts';
 import type { Chain } from '../protocol.ts';
 import type { Edge } from './edges.ts';
@@ -75,17 +76,21 @@ export async function storeChain(
   edge: Edge,
   { chain, entries, brokenAt }: Rebuilt,
 ) {
-  const { stream, after, afterHash, cursor } = chain;
+  const { stream, after, afterHash, cursor, begins } = chain;
   const branches = await branchesOf(tx.db, stream);
   const own = branches.filter(({ edgeId }) => edgeId === edge.id);
   const furthest = Math.max(0, ...branches.map(({ headPosition }) => headPosition));
-  if (after > furthest) return 'send-from-start';
+  if (after > furthest && !begins) return 'send-from-start';
 
   const known = await hashesIn(tx.db, branches, after, entries.at(-1)?.position ?? after);
-  const isKnown = after === 0 ? afterHash === CHAIN_START : known.has(afterHash);
+  // What retention has removed, on either side, cannot be compared.
+  const cutAt = await cutOf(tx.db, own);
+  const isBeyondComparing = (begins && after > furthest) || after < cutAt;
+  const isKnown =
+    isBeyondComparing || (after === 0 ? afterHash === CHAIN_START : known.has(afterHash));
   // It was confirmed by another centre, whose copy this one need not have.
-  if (!isKnown && own.length === 0 && after > 0) return 'send-from-start';
-  const skipped = entries.findIndex(({ hash }) => !known.has(hash));
+  if (!isKnown && own.length === 0 && after > 0 && !begins) return 'send-from-start';
+  const skipped = entries.findIndex(({ position, hash }) => position > cutAt && !known.has(hash));
   const fresh = skipped < 0 ? [] : entries.slice(skipped);
   const base = entries[skipped - 1] ?? { position: after, hash: afterHash };
   let branch = own.find(
@@ -99,7 +104,7 @@ export async function storeChain(
       `其日志在第 ${rewrittenAt} 条或之前已被改动，中心平台保留了原先收到的内容`,
     );
     await parts.alarms.raise(tx, edge, 'edge-history', detail);
-  } else if (fresh.length > 0 && !branch && own.length > 0)
+  } else if (fresh.length > 0 && !branch && own.length > 0 && after <= furthest)
     await recoverFromRestore(parts, tx, edge);
   if (fresh.some(({ type, body }) => type === 'chain.checked' && body.includes('"intact":false'))) {
     const detail = text('Its own check found its journal altered', '节点自检发现日志被改动');
@@ -119,6 +124,13 @@ export async function storeChain(
   for (const entry of fresh) entry.stream = branch.id;
   await insert(tx.db, fresh);
   return 'stored';
+}
+
+/** How far this centre's retention has removed these branches. */
+async function cutOf(db: Db, branches: Branch[]): Promise<number> {
+  if (!branches.some(({ basePosition }) => basePosition)) return 0;
+  const { streams } = await uncheckedCheckpoint(db);
+  return Math.max(0, ...branches.map(({ id }) => streams[id]?.[0] ?? 0));
 }
 
 async function hashesIn(

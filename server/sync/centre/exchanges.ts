@@ -88,9 +88,9 @@ export function exchangeRoutes({ core, relay, targets }: Parts): Needs['special'
             whole.passes?.push(...(await lastPasses.of(edgeId, bearer)));
           return undefined;
         }
-        const { passes, mail, rejected, cut } = dataIn(outcome) as Exchanged;
+        const { passes, held, mail, rejected, cut } = dataIn(outcome) as Exchanged;
         if (passes) await lastPasses.keep(edgeId, bearer, basis, passes);
-        whole.passes?.push(...(passes ?? []));
+        whole.passes?.push(...(held ? await lastPasses.of(edgeId, bearer) : (passes ?? [])));
         whole.mail.push(...mail);
         whole.cut ||= cut;
         for (const [sent, place] of places.entries())

@@ -29,6 +29,7 @@ export const alwaysRevokes = matcher(
 /** They change nothing of an edge's, though they name its rows. */
 export const staysHere = matcher(
   'POST /[\\w-]+/export',
+  'POST /backups/:id/link',
   '(POST|DELETE) /sites/:id/favourite',
   'POST /(locks/labels|media/:id/link|field-devices/(upgrade|configuration)-preview)',
 );

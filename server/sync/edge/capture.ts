@@ -23,6 +23,8 @@ import type { Schema } from '../schema.ts';
 const PREFIX = 'outbox_of_';
 const ROWS_PER_COMMIT = 5000;
 
+const IS_PRUNING = "exists (select 1 from settings where key = 'pruning')";
+
 const quoted = (name: string) => `"${name}"`;
 
 /** SQL for whether a row, called `row`, is this edge's to send. */
@@ -85,7 +87,13 @@ function triggersOf(table: string, spec: Carried, schema: Schema): string[] {
     trigger('update', `${ours} and ${anyDiffers(sent)}`, isOver + note(laneOfUpdate, table, key)),
     ...(ages
       ? []
-      : [trigger('delete', isOurs(table, 'old'), note(spec.lane, table, keyIn(spec, 'old')))]),
+      : [
+          trigger(
+            'delete',
+            `${isOurs(table, 'old')} and not ${IS_PRUNING}`,
+            note(spec.lane, table, keyIn(spec, 'old')),
+          ),
+        ]),
   ];
 }
 
@@ -107,6 +115,13 @@ export async function startCapturing(tx: Tx, schema: Schema) {
   );
   for (const trigger of [...triggers, ...OTHER_TRIGGERS]) await sql.raw(trigger).execute(tx.db);
   if ((await readSetting(tx.db, 'owedTables')) === undefined) await oweAgain(tx, 'everything');
+}
+
+/** For rows that go by age, which is each node's own business. */
+export async function withoutTellingCentre(tx: Tx, remove: () => Promise<void>) {
+  await writeSetting(tx, 'pruning', '');
+  await remove();
+  await tx.db.deleteFrom('settings').where('key', '=', 'pruning').execute();
 }
 
 /** Each table that has still to be put into the outbox, and the last rowid that has been. */

@@ -19,9 +19,12 @@ export const readCursor = async (db: Db): Promise<Cursor> =>
 
 /** The streams that are not wholly confirmed. */
 export async function streamsBehind(db: Db, { streams }: Cursor) {
-  const heads = await db.selectFrom('journal_streams').select(['id', 'headPosition']).execute();
+  const heads = await db.selectFrom('journal_streams').selectAll().execute();
   return heads
-    .map(({ id, headPosition: head }) => ({ id, head, cursor: streams[id] ?? 0 }))
+    .map(({ id, headPosition: head, basePosition, baseHash }) => {
+      const base = { position: basePosition ?? 0, hash: baseHash ?? CHAIN_START };
+      return { id, head, base, cursor: Math.max(streams[id] ?? 0, base.position) };
+    })
     .filter(({ head, cursor }) => head !== cursor);
 }
 
@@ -31,7 +34,7 @@ export const entriesIn = (behind: Awaited<ReturnType<typeof streamsBehind>>) =>
 /** The next entries of a stream, and the position of the last. */
 export async function nextChain(
   db: Db,
-  { id: stream, head, cursor }: { id: string; head: number; cursor: number },
+  { id: stream, head, base, cursor }: Awaited<ReturnType<typeof streamsBehind>>[number],
   { limit, withProofs }: { limit: number; withProofs: boolean },
 ): Promise<{ chain: Chain; last: number }> {
   const ofStream = db.selectFrom('journal').where('stream', '=', stream);
@@ -42,7 +45,7 @@ export async function nextChain(
     .orderBy('position', 'desc')
     .limit(1)
     .executeTakeFirst();
-  const { position: after = 0, hash: afterHash = CHAIN_START } = before ?? {};
+  const { position: after, hash: afterHash } = before ?? base;
   const read = await ofStream
     .select([
       'position',
@@ -66,6 +69,7 @@ export async function nextChain(
   });
   const chain: Chain = {
     ...{ stream, after, afterHash, cursor: cursor > after ? cursor : undefined },
+    begins: (!before && after > 0) || undefined,
     entries: rows.map(
       (row): WireEntry => [row.at, row.type, row.version, row.actorId, row.personal, row.body],
     ),

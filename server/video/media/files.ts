@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, rename, rm, stat, statfs } from 'node:fs/promises';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Files } from '../../../drivers/rtsp/jobs.ts';
 import { secondsInFinishedClip } from '../../../drivers/rtsp/mp4.ts';
+import type { Core } from '../../core.ts';
 import type { Tables } from '../../db/tables.ts';
 import { isoTime } from '../../system/iso-time.ts';
 
@@ -21,7 +22,10 @@ const namesOf = ({ id, kind }: Filed) => ({
 export class MediaFiles {
   private readonly partial: string;
 
-  constructor(private readonly folder: string) {
+  constructor(
+    private readonly folder: string,
+    private readonly diskSpace: Core['diskSpace'],
+  ) {
     this.partial = join(folder, 'partial');
   }
 
@@ -58,9 +62,7 @@ export class MediaFiles {
   }
 
   async freeBytes(): Promise<number> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    const { bavail, bsize } = await statfs(this.folder);
-    return bavail * bsize;
+    return (await this.diskSpace()).free;
   }
 
   private async move(row: Filed, part: 'name' | 'thumbnail'): Promise<number> {

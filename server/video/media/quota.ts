@@ -5,6 +5,7 @@ import { isUnconfirmed } from '../../sync/unconfirmed.ts';
 import { RESERVED_BYTES } from '../../system/data-folder.ts';
 import { SharedLanes } from '../../system/shared-lanes.ts';
 import { Slots } from '../../system/slots.ts';
+import { EARLIEST_CREDIBLE } from '../../system/time-trust.ts';
 import type { Filed, MediaFiles } from './files.ts';
 import type { Library } from './library.ts';
 import { isSpared } from './store.ts';
@@ -46,6 +47,19 @@ export class Quota {
       this.used = before + diskBytes;
       await this.sweep(id).catch(this.complain);
     });
+  }
+
+  /** For retention. Returns how many went. */
+  async removeBefore(end: number, goOn: () => Promise<boolean>): Promise<number> {
+    const round = async () => {
+      const old = await this.removable('', end);
+      await this.remove(old);
+      return old.length;
+    };
+    let removed = 0;
+    for (let count = 1; count > 0 && (await goOn()); removed += count)
+      count = await this.turns.run(round);
+    return removed;
   }
 
   /** After a deletion, or a change of the quota. */
@@ -92,11 +106,14 @@ export class Quota {
     return Math.max(overQuota, RESERVED_BYTES - (await this.files.freeBytes()));
   }
 
-  private removable(exceptId: string): Promise<Sized[]> {
+  private removable(exceptId: string, before?: number): Promise<Sized[]> {
     return this.core.slowReads.all(
       this.stored()
         .select(['id', 'kind', 'createdAt', 'diskBytes'])
         .where('id', '!=', exceptId)
+        .$if(before !== undefined, (all) =>
+          all.where('takenAt', '<', before ?? 0).where('takenAt', '>=', EARLIEST_CREDIBLE),
+        )
         .where(isSpared, '=', 0)
         .where((eb) => eb.not(isUnconfirmed(MEDIA_FILES, Lane.files, sql.ref('media.id'))))
         .orderBy('takenAt')

@@ -1,0 +1,85 @@
+import { text } from '../contract/text.ts';
+import {
+  LEAST_PASSPHRASE,
+  retentionFields,
+  type UpkeepView,
+  upkeepFields,
+} from '../contract/upkeep.ts';
+import { invalidField } from '../http/api-error.ts';
+import { type Route, route } from '../http/route.ts';
+import { settingsEntry } from '../journal/changed-values.ts';
+import { writeSetting } from '../system/settings.ts';
+import type { Parts } from './parts.ts';
+import { readUpkeep, type StoredUpkeep } from './settings.ts';
+
+const FAULTS = {
+  short: text(
+    `A passphrase has at least ${LEAST_PASSPHRASE} characters`,
+    `加密口令至少 ${LEAST_PASSPHRASE} 个字符`,
+  ),
+  notUrl: text(
+    'Give an address that begins with https:// or http://',
+    '请填写以 https:// 或 http:// 开头的地址',
+  ),
+};
+
+const KINDS = Object.keys(retentionFields) as (keyof typeof retentionFields)[];
+const HIDDEN = '••••••';
+
+export function settingsRoutes({ core, vault, heartbeat, review }: Parts): Route[] {
+  const view = async (): Promise<UpkeepView> => {
+    const { sealedPassphrase, sealedHeartbeat, shortenedAt, ...settings } = await readUpkeep(
+      core.reads,
+    );
+    const url = sealedHeartbeat && vault.open(sealedHeartbeat);
+    const heartbeatHost = url ? new URL(url).host : sealedHeartbeat && HIDDEN;
+    return { ...settings, hasPassphrase: sealedPassphrase !== null, heartbeatHost };
+  };
+
+  return [
+    route({
+      method: 'GET',
+      path: '/upkeep',
+      summary: 'The settings of backups, retention and the heartbeat, without their secrets',
+      access: ['health:view'],
+      handle: view,
+    }),
+    route({
+      method: 'POST',
+      path: '/upkeep/modify',
+      summary: 'Change those that are given. An empty secret keeps the saved one',
+      access: ['upkeep:edit'],
+      attempt: { action: 'updated' },
+      partial: true,
+      body: upkeepFields,
+      async handle({ caller, body }) {
+        const { passphrase, removePassphrase, heartbeatUrl, removeHeartbeat, ...given } = body;
+        const url = heartbeatUrl?.trim();
+        if (passphrase && passphrase.length < LEAST_PASSPHRASE)
+          throw invalidField('passphrase', FAULTS.short);
+        if (url && !(URL.canParse(url) && /^https?:\/\//i.test(url)))
+          throw invalidField('heartbeatUrl', FAULTS.notUrl);
+        await core.writes.run(async (tx) => {
+          const before = await readUpkeep(tx.db);
+          const after: StoredUpkeep = { ...before, ...given };
+          if (passphrase || removePassphrase)
+            after.sealedPassphrase = passphrase ? vault.seal(passphrase) : null;
+          if (url || removeHeartbeat) after.sealedHeartbeat = url ? vault.seal(url) : null;
+          if (KINDS.some((kind) => (after[kind] ?? Infinity) < (before[kind] ?? Infinity)))
+            after.shortenedAt = core.clock.now();
+          await writeSetting(tx, 'upkeep', JSON.stringify(after));
+          const told = {
+            ...given,
+            ...(passphrase ? { passphrase: HIDDEN } : removePassphrase && { removePassphrase }),
+            ...(url ? { heartbeatUrl: HIDDEN } : removeHeartbeat && { removeHeartbeat }),
+          };
+          const entry = settingsEntry('upkeep', upkeepFields, { ...before }, told);
+          if (entry) await core.journal.append(tx, [{ ...entry, actor: caller.actor }]);
+        });
+        if (url) await heartbeat.send();
+        review();
+        return view();
+      },
+    }),
+  ];
+}
