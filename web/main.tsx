@@ -16,6 +16,7 @@ import './styles/updates.css';
 import './styles/insights.css';
 import './styles/wall.css';
 import './styles/sync.css';
+import './styles/health.css';
 import { setNonce } from 'get-nonce';
 import { createRoot } from 'react-dom/client';
 import { startI18n } from './i18n.ts';

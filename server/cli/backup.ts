@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { LEAST_PASSPHRASE } from '../contract/upkeep.ts';
 import { databaseFile, pairingFile } from '../system/data-folder.ts';
 import { Fatal } from '../system/fatal.ts';
+import { DATABASE, KEYS } from '../upkeep/backups/contents.ts';
 import { makeBackup } from '../upkeep/backups/making.ts';
 import { storedSettings } from '../upkeep/backups/stored-settings.ts';
 import { DEFAULT_DATA, dataOption, option, passphraseFromEnvironment } from './options.ts';
@@ -37,12 +38,7 @@ export function backupCommand(): Command {
         throw new Fatal(`there is no database at ${databaseFile(data)}`);
       if (statSync(out, { throwIfNoEntry: false })?.isFile() === false)
         throw new Fatal(`${out} is not a file; give --out a file’s name, such as backup.tar.gz`);
-      if (
-        /^(sitewarden\.(db|lock)|signing-key\.pem|secrets\.key|tls\.pem)/.test(
-          out.slice(resolve(data).length + 1),
-        ) &&
-        out.startsWith(resolve(data))
-      )
+      if ([DATABASE, ...KEYS].some((name) => out.startsWith(resolve(data, name))))
         throw new Fatal(`${out} is one of the appliance’s own files`);
       const given = passphraseFromEnvironment();
       if (given !== undefined && given.length < LEAST_PASSPHRASE)

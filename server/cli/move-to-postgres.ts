@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
+import { publicKeyOf } from '../audit/whole-check.ts';
 import { inspectFile } from '../db/inspect.ts';
 import { appliedMigrations, MIGRATIONS } from '../db/migrations/index.ts';
 import type { Db } from '../db/tables.ts';
@@ -41,7 +42,7 @@ export async function moveToPostgres(data: string, url: string) {
       if ((await appliedMigrations(db)).length < Object.keys(MIGRATIONS).length)
         throw new Fatal(`${file} is of an older release; start and stop the centre once first`);
       const { copyToPostgres } = await import('../db/postgres/copy.ts');
-      const counts = await copyToPostgres(connection, url, checkChain);
+      const counts = await copyToPostgres(connection, url, (copy) => checkChain(copy, data));
       pairFolder(data, String(await readSetting(db, 'nodeId')));
       return counts;
     });
@@ -50,8 +51,8 @@ export async function moveToPostgres(data: string, url: string) {
   }
 }
 
-async function checkChain(copy: Db) {
-  const verdict = await verifyJournal(copy);
+async function checkChain(copy: Db, data: string) {
+  const verdict = await verifyJournal(copy, await publicKeyOf(copy, data));
   if (!('firstBad' in verdict)) return;
   const { position, stream, problem } = verdict.firstBad;
   throw new Fatal(`nothing was moved, as journal entry ${position} of stream ${stream} ${problem}`);

@@ -11,6 +11,7 @@ import { databaseFile } from '../system/data-folder.ts';
 import { Fatal } from '../system/fatal.ts';
 import { refusePaired } from '../system/pairing.ts';
 import { storedRole } from '../system/role.ts';
+import { backUpBeforeMigrating } from '../upkeep/backups/upgrading.ts';
 import { DEFAULT_DATA, databaseOption, dataOption, userOption } from './options.ts';
 import { print } from './terminal.ts';
 
@@ -35,10 +36,16 @@ export function resetPasswordCommand(): Command {
       // It refuses a database that is not ours, in which opening would make our tables.
       if (url !== undefined) await inspectDatabase(file, storedRole, url);
       else if (!existsSync(file)) throw new Fatal(`there is no database at ${file}`);
+      if (url === undefined) await backUpBeforeMigrating(data, Date.now());
       const database = await openDatabase(file, url);
       try {
         const role = await storedRole(database.reads);
-        const core = await createCore(database, systemClock, pino({ level: 'silent' }), role);
+        const core = await createCore(database, {
+          data,
+          role,
+          clock: systemClock,
+          log: pino({ level: 'silent' }),
+        });
         recordOperations(core, []);
         const { username, password, hadTotp, barred } = await recoverAccount(
           core,

@@ -31,6 +31,7 @@ export const backupFields = {
   ),
   passphrase: {
     ...secret,
+    min: LEAST_PASSPHRASE,
     max: 200,
     label: text('Passphrase', '加密口令'),
     note: text(
@@ -106,6 +107,8 @@ export interface UpkeepView extends UpkeepSettings {
   hasPassphrase: boolean;
   /** The rest of its address may be a secret. */
   heartbeatHost: string | null;
+  /** In the reply that saves an address, if the call to it failed. */
+  heartbeatFailure?: string;
 }
 
 export const rotationFields = {
@@ -152,6 +155,8 @@ export interface Backup {
 export interface BackupList {
   items: Backup[];
   running: boolean;
+  /** Why the latest backup, or its copying, failed. */
+  failures: string[];
   /** False on PostgreSQL, which is backed up with its own tools. */
   available: boolean;
   data: string;

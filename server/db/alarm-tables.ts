@@ -7,7 +7,15 @@ export interface AlarmTables {
     key: string;
     latest: Bit;
     deviceId: string;
-    deviceKind: 'lock' | 'gateway' | 'controller' | 'camera' | 'bus' | 'broker' | 'edge';
+    deviceKind:
+      | 'lock'
+      | 'gateway'
+      | 'controller'
+      | 'camera'
+      | 'bus'
+      | 'broker'
+      | 'edge'
+      | 'appliance';
     deviceNo: string;
     siteId: string;
     type: AlarmType;

@@ -1,4 +1,5 @@
-import { CAUSES } from '../contract/notifications.ts';
+import { optionOf } from '../contract/fields.ts';
+import { deliveries } from '../contract/resources/notifications.ts';
 import { type Text, text } from '../contract/text.ts';
 import type { Backup, Check, CheckName } from '../contract/upkeep.ts';
 import { DAY_MS } from '../insights/days.ts';
@@ -96,13 +97,8 @@ function clockFinding(parts: Parts): Finding {
 
 async function backupFinding(parts: Parts, [newest]: Backup[]): Promise<Finding> {
   const { core, backups } = parts;
-  const { backup: failure } = backups.failures;
-  if (failure)
-    return found(
-      'critical',
-      `The last one could not be made: ${failure}`,
-      `最近一次备份未能完成：${failure}`,
-    );
+  const failure = backups.failureOf('backup');
+  if (failure) return { state: 'critical', detail: failure };
   const { backupsOn } = await readUpkeep(core.reads);
   const made = newest && shownBy(parts)(Date.parse(newest.createdAt));
   if (newest?.fault)
@@ -124,13 +120,8 @@ async function backupFinding(parts: Parts, [newest]: Backup[]): Promise<Finding>
 
 async function offBoxFinding(parts: Parts): Promise<Finding> {
   const { core, backups, options } = parts;
-  const { copy: failure } = backups.failures;
-  if (failure)
-    return found(
-      'warning',
-      `The last backup could not be copied: ${failure}`,
-      `最近的备份未能复制：${failure}`,
-    );
+  const failure = backups.failureOf('copy');
+  if (failure) return { state: 'warning', detail: failure };
   const [madeAt, now] = [await backups.offBoxAt(), core.clock.now()];
   const made = shownBy(parts)(madeAt);
   if (now - madeAt < OFF_BOX_WITHIN_MS)
@@ -169,7 +160,7 @@ async function restoreFinding(parts: Parts): Promise<Finding | undefined> {
   );
 }
 
-async function heartbeatFinding(parts: Parts): Promise<Finding> {
+export async function heartbeatFinding(parts: Parts): Promise<Finding> {
   if ((await readUpkeep(parts.core.reads)).sealedHeartbeat === null)
     return found(
       'off',
@@ -181,7 +172,7 @@ async function heartbeatFinding(parts: Parts): Promise<Finding> {
   const at = shownBy(parts)(last.at);
   if (last.failure === null) return found('ok', `It was answered at ${at}`, `${at} 发送成功`);
   const cause =
-    (CAUSES as Record<string, Text | undefined>)[last.failure] ?? text(last.failure, last.failure);
+    optionOf(deliveries.fields.cause, last.failure)?.label ?? text(last.failure, last.failure);
   return found(
     'warning',
     `It failed at ${at}: ${cause['en-US']}`,

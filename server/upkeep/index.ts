@@ -10,7 +10,12 @@ import { Watch } from './watch.ts';
 
 /** What lets a box run for years with nobody at it: backups, retention, and the watch on its own health. */
 export function createUpkeep(needs: Needs) {
-  const { data, program, backupCopy: copyFolder, unattended } = needs.options;
+  const {
+    data,
+    program = process.argv[1] ?? '',
+    backupCopy: copyFolder,
+    unattended,
+  } = needs.options;
   const review = () => watch.review();
   const backups = new Backups({ ...needs, data, program, copyFolder, onChange: review });
   const heartbeat = new Heartbeat(needs);

@@ -81,7 +81,7 @@ export class Metrics {
       [],
       async () => {
         const good = (await backups.shelf.list()).find(({ fault }) => fault === null);
-        return single(good && Date.parse(good.createdAt) / 1000);
+        return [[{}, good ? Date.parse(good.createdAt) / 1000 : 0]];
       },
     );
     if (tls)

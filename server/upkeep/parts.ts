@@ -14,8 +14,8 @@ import type { Heartbeat } from './heartbeat.ts';
 
 export interface UpkeepOptions {
   data: string;
-  /** The `sitewarden` command's file, which makes backups in a process of its own. */
-  program: string;
+  /** The `sitewarden` command's file, which makes backups in a process of its own. By default, the one that is running. */
+  program?: string;
   /** A folder on another disk or machine, to which each backup is copied. */
   backupCopy?: string;
   /** Turns on daily backups, retention and the watch on disk and clock, which a clock that skips would upset. */

@@ -1,32 +1,23 @@
 import { text } from '../contract/text.ts';
-import {
-  LEAST_PASSPHRASE,
-  retentionFields,
-  type UpkeepView,
-  upkeepFields,
-} from '../contract/upkeep.ts';
+import { retentionFields, type UpkeepView, upkeepFields } from '../contract/upkeep.ts';
 import { invalidField } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
 import { settingsEntry } from '../journal/changed-values.ts';
 import { writeSetting } from '../system/settings.ts';
+import { heartbeatFinding } from './checks.ts';
 import type { Parts } from './parts.ts';
 import { readUpkeep, type StoredUpkeep } from './settings.ts';
 
-const FAULTS = {
-  short: text(
-    `A passphrase has at least ${LEAST_PASSPHRASE} characters`,
-    `加密口令至少 ${LEAST_PASSPHRASE} 个字符`,
-  ),
-  notUrl: text(
-    'Give an address that begins with https:// or http://',
-    '请填写以 https:// 或 http:// 开头的地址',
-  ),
-};
+const NOT_URL = text(
+  'Give an address that begins with https:// or http://',
+  '请填写以 https:// 或 http:// 开头的地址',
+);
 
 const KINDS = Object.keys(retentionFields) as (keyof typeof retentionFields)[];
 const HIDDEN = '••••••';
 
-export function settingsRoutes({ core, vault, heartbeat, review }: Parts): Route[] {
+export function settingsRoutes(parts: Parts): Route[] {
+  const { core, vault, heartbeat, review } = parts;
   const view = async (): Promise<UpkeepView> => {
     const { sealedPassphrase, sealedHeartbeat, shortenedAt, ...settings } = await readUpkeep(
       core.reads,
@@ -55,10 +46,8 @@ export function settingsRoutes({ core, vault, heartbeat, review }: Parts): Route
       async handle({ caller, body }) {
         const { passphrase, removePassphrase, heartbeatUrl, removeHeartbeat, ...given } = body;
         const url = heartbeatUrl?.trim();
-        if (passphrase && passphrase.length < LEAST_PASSPHRASE)
-          throw invalidField('passphrase', FAULTS.short);
         if (url && !(URL.canParse(url) && /^https?:\/\//i.test(url)))
-          throw invalidField('heartbeatUrl', FAULTS.notUrl);
+          throw invalidField('heartbeatUrl', NOT_URL);
         await core.writes.run(async (tx) => {
           const before = await readUpkeep(tx.db);
           const after: StoredUpkeep = { ...before, ...given };
@@ -78,7 +67,11 @@ export function settingsRoutes({ core, vault, heartbeat, review }: Parts): Route
         });
         if (url) await heartbeat.send();
         review();
-        return view();
+        const { state, detail } = await heartbeatFinding(parts);
+        return {
+          ...(await view()),
+          heartbeatFailure: url && state === 'warning' ? detail[caller.language] : undefined,
+        };
       },
     }),
   ];

@@ -6,7 +6,7 @@ import { unzipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
 import { MARKS, unmetNeed } from '../../server/contract/marks.ts';
 import { startTestAppliance } from '../support/appliance.ts';
-import { HIDDEN, OF_SYNC, routeSamples } from '../support/route-samples.ts';
+import { HIDDEN, OF_SYNC, OF_UPKEEP, routeSamples } from '../support/route-samples.ts';
 
 /** The only routes that may go without a permission mark. Each has tests of its own. */
 const WITHOUT_MARK = {
@@ -15,6 +15,7 @@ const WITHOUT_MARK = {
     'POST /apply',
     'POST /apply/password',
     'POST /apply/status',
+    'GET /backup-files/:id',
     'GET /health',
     'GET /login/getVerify',
     'GET /media-links/:id',
@@ -134,7 +135,7 @@ test('every route refuses a stranger, a user without its mark and a user out of 
   const outsider = await addUser({ dataScope: 'district-and-below', districtId: elsewhere.id });
 
   for (const route of appliance.routes.filter(({ access }) => access !== 'public')) {
-    if (OF_SYNC.test(route.path)) continue;
+    if (OF_SYNC.test(route.path) || OF_UPKEEP.test(route.path)) continue;
     const name = nameOf(route);
     const call = await prepare(route);
     const marks = Array.isArray(route.access) ? route.access : undefined;

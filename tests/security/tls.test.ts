@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { makeCertificate } from '../support/certificates.ts';
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -16,13 +16,6 @@ import { MINUTE } from '../support/manual-clock.ts';
 import { startBare } from '../support/starting.ts';
 
 const run = async (program, ...args) => (await launch(program, args).finished).stdout;
-
-function makeCertificate(name, more = '-nodes') {
-  const [key, cert] = ['key.pem', 'cert.pem'].map((file) => join(temporaryFolder(), file));
-  const request = `req -x509 -newkey rsa:2048 ${more} -subj /CN=${name} -keyout ${key} -out ${cert}`;
-  execFileSync('openssl', request.split(' '), { stdio: 'pipe' });
-  return { key, cert };
-}
 
 async function nameShownAt(port) {
   const socket = connect({ host: '127.0.0.1', port, rejectUnauthorized: false });

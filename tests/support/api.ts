@@ -20,7 +20,7 @@ export function apiAt(port, token?, localAddress?) {
     if (/\/(export|template|marked)\b|^\/downloads/.test(path)) call.buffer(true).parse(fileOrJson);
     // As a browser does. On a connection that is to close, an early refusal breaks an upload's pipe.
     call.set('Connection', 'keep-alive');
-    if (token) call.set('X-token', token);
+    if (api.token) call.set('X-token', api.token);
     return body === undefined ? call : call.send(body);
   };
   /** The `data` of a call that must succeed. */

@@ -14,7 +14,12 @@ import { newPostgresDatabase } from './postgres.ts';
 export async function openCore(url) {
   const database = await openPostgres(url);
   onTestFinished(database.close);
-  const core = await createCore(database, new ManualClock(), pino({ level: 'silent' }), 'central');
+  const core = await createCore(database, {
+    data: '.',
+    role: 'central',
+    clock: new ManualClock(),
+    log: pino({ level: 'silent' }),
+  });
   return { ...core, close: database.close };
 }
 

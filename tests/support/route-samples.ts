@@ -17,6 +17,9 @@ export const HIDDEN = 'Hidden';
 /** These need a centre and an edge, so their samples and tests are in tests/sync. */
 export const OF_SYNC = /^\/(edges|edge-requests|own-requests|set-aside-rows|clashes|sync-link)\b/;
 
+/** These are about the whole box, and are tested in tests/upkeep. */
+export const OF_UPKEEP = /^\/(system-health|upkeep|backups|signing-key|metrics|support-bundle)\b/;
+
 const PHOTO = 'tests/fixtures/700.jpg';
 
 /** Makes a valid request for any route, on rows of its own. A route that needs more must be added here. */

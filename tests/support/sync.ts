@@ -16,10 +16,10 @@ export async function startCentre(overrides = {}) {
   let keys = 0;
 
   /** An appliance with a site and a worker, that has not joined yet. Its link can be made to fail. */
-  const newEdge = async (siteFields = {}) => {
+  const newEdge = async (siteFields = {}, more = {}) => {
     const name = `Edge ${++made}`;
     const site = { code: `E${made}-SITE`, name: `Site of ${name}`, ...siteFields };
-    const box = await startAccess(site, { clock, database: null, numberedAfter: made * 1000 });
+    const box = await startAccess(site, { clock, database: null, numberedAfter: made * 1000, ...more });
     const link = await faultyLink(() => centre.appliance.port);
     const status = () => box.admin.read('/sync-link');
     const edge = Object.assign(box, {
@@ -124,7 +124,7 @@ export async function startCentre(overrides = {}) {
         task,
       });
     },
-    addEdge: async (siteFields?) => (await newEdge(siteFields)).join(),
+    addEdge: async (siteFields?, more?) => (await newEdge(siteFields, more)).join(),
   });
 }
 

@@ -4,6 +4,7 @@ import { optionOf } from '../../server/contract/fields.ts';
 import { type Alarm, alarms } from '../../server/contract/resources/alarms.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, NoValue, type Renderers } from '../kit/FieldValue.tsx';
+import { keeperOf } from '../kit/keepers.tsx';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
 
 const valueText = ({ value, unit }: Alarm) =>
@@ -55,6 +56,12 @@ export const alarmRenderers: Renderers<Alarm> = {
     if (alarm.deviceKind === 'edge')
       return (
         <ScreenLink screen="central_sync" query={{ open: String(alarm.deviceId) }}>
+          <FieldValue resource={alarms} name="device" row={alarm} />
+        </ScreenLink>
+      );
+    if (alarm.deviceKind === 'appliance' && !keeperOf(alarm))
+      return (
+        <ScreenLink screen="system_health">
           <FieldValue resource={alarms} name="device" row={alarm} />
         </ScreenLink>
       );

@@ -3,6 +3,7 @@ import { text } from '../../server/contract/text.ts';
 import { ACCESS_HELP } from './access-topics.ts';
 import { ALARM_HELP } from './alarm-topics.ts';
 import { EQUIPMENT_HELP } from './equipment-topics.ts';
+import { HEALTH_HELP } from './health-topics.ts';
 import { INSIGHT_HELP } from './insight-topics.ts';
 import { NOTIFICATION_HELP } from './notification-topics.ts';
 import { PARAMETER_HELP } from './parameter-topics.ts';
@@ -50,6 +51,7 @@ export const SCREEN_HELP: Record<ScreenName, Point[]> = {
   ...VIDEO_HELP,
   ...UPDATE_HELP,
   ...SYNC_HELP,
+  ...HEALTH_HELP,
   ...ALARM_HELP,
   ...EQUIPMENT_HELP,
   Alarm_setting: PARAMETER_HELP,

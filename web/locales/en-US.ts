@@ -5,6 +5,7 @@ import doors from './en-US/doors.json';
 import equipment from './en-US/equipment.json';
 import estate from './en-US/estate.json';
 import frame from './en-US/frame.json';
+import health from './en-US/health.json';
 import insights from './en-US/insights.json';
 import notifications from './en-US/notifications.json';
 import parameters from './en-US/parameters.json';
@@ -26,6 +27,7 @@ export default {
   ...video,
   ...updates,
   ...insights,
+  ...health,
   ...dialects,
   ...equipment,
   ...parameters,

@@ -5,6 +5,7 @@ import doors from './zh-CN/doors.json';
 import equipment from './zh-CN/equipment.json';
 import estate from './zh-CN/estate.json';
 import frame from './zh-CN/frame.json';
+import health from './zh-CN/health.json';
 import insights from './zh-CN/insights.json';
 import notifications from './zh-CN/notifications.json';
 import parameters from './zh-CN/parameters.json';
@@ -26,6 +27,7 @@ export default {
   ...video,
   ...updates,
   ...insights,
+  ...health,
   ...dialects,
   ...equipment,
   ...parameters,

@@ -11,6 +11,7 @@ import { Link, useRoute } from 'wouter';
 import { labelPath } from '../../server/contract/resources/locks.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { useLiveStream } from '../api/live.ts';
+import { HoldBanner } from '../health/HoldBanner.tsx';
 import { useWords } from '../i18n.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { ApprovalBanner } from '../locks/ApprovalBanner.tsx';
@@ -91,7 +92,13 @@ export default function PhoneApp({ session }: { session: UserInfo }) {
 
 function LiveNotices() {
   const { t } = useWords();
-  if (useLiveStream() !== 'lost') return <ApprovalBanner />;
+  if (useLiveStream() !== 'lost')
+    return (
+      <>
+        <HoldBanner />
+        <ApprovalBanner />
+      </>
+    );
   return (
     <Alert color="yellow" py="xs" icon={<IconPlugConnectedX size={18} />}>
       {t('shell.connectionLost')}

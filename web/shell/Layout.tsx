@@ -7,6 +7,7 @@ import { type ScreenName, WALL } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { CriticalBanner } from '../alarms/CriticalBanner.tsx';
 import { useLiveStream } from '../api/live.ts';
+import { HoldBanner } from '../health/HoldBanner.tsx';
 import { useWords } from '../i18n.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { ApprovalBanner } from '../locks/ApprovalBanner.tsx';
@@ -122,6 +123,7 @@ function LiveScreen({ screen }: { screen: ScreenName }) {
           {t('shell.connectionLost')}
         </Alert>
       )}
+      <HoldBanner />
       {seesAlarms && <CriticalBanner />}
       {live !== 'lost' && <ApprovalBanner />}
       <CrashBoundary key={screen}>

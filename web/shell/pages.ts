@@ -52,6 +52,7 @@ export const PAGES: Record<ScreenName, ComponentType> = {
   data_dictionary: lazy(() => import('../dictionaries/EntriesPage.tsx')),
   system_configuration: lazy(() => import('../settings/ConfigPage.tsx')),
   Email_configuration: lazy(() => import('../settings/MailPage.tsx')),
+  system_health: lazy(() => import('../health/HealthPage.tsx')),
   central_sync: lazy(() => import('../sync/SyncPage.tsx')),
   device_diagnostics: lazy(() => import('../diagnostics/DiagnosticsPage.tsx')),
 };

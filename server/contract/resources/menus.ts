@@ -26,6 +26,7 @@ const ICONS = {
   book: text('Book', '字典'),
   settings: text('Settings', '设置'),
   mail: text('Mail', '邮件'),
+  health: text('Heartbeat', '健康'),
   stethoscope: text('Stethoscope', '诊断'),
   bell: text('Bell', '铃铛'),
   warning: text('Warning', '警告'),

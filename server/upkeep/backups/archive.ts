@@ -83,7 +83,9 @@ export async function writeArchive(
       const { size, mtime } = await file.stat();
       const entry = pack.entry({ name, size, mtime, mode: 0o600 });
       const content = size > 0 ? file.createReadStream({ end: size - 1 }) : Readable.from([]);
-      digests[name] = await digestOf(content, entry).finally(() => file.close());
+      digests[name] = await digestOf(content, entry as unknown as Writable).finally(() =>
+        file.close(),
+      );
     }
     pack.entry({ name: MANIFEST }, JSON.stringify({ format: FORMAT, ...about, files: digests }));
     pack.finalize();

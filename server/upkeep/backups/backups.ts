@@ -1,3 +1,4 @@
+import { type Text, text } from '../../contract/text.ts';
 import type { Backup } from '../../contract/upkeep.ts';
 import type { Core } from '../../core.ts';
 import { addDays, dateAt, HOUR_MS } from '../../insights/days.ts';
@@ -28,7 +29,7 @@ export interface Needs {
 export class Backups {
   readonly shelf: Shelf;
   /** Why the latest try of each failed. */
-  readonly failures: { backup?: string; copy?: string } = {};
+  private readonly failures: { backup?: string; copy?: string } = {};
   private readonly triedAt = { backup: -Infinity, copy: -Infinity };
   private readonly turns = new Slots(1);
   private readonly stopping = new AbortController();
@@ -39,6 +40,14 @@ export class Backups {
 
   get isRunning() {
     return this.turns.load > 0;
+  }
+
+  failureOf(step: 'backup' | 'copy'): Text | undefined {
+    const failure = this.failures[step];
+    if (failure === undefined) return undefined;
+    return step === 'backup'
+      ? text(`The last backup could not be made: ${failure}`, `最近一次备份未能完成：${failure}`)
+      : text(`The last backup could not be copied: ${failure}`, `最近的备份未能复制：${failure}`);
   }
 
   /** Its outcome shows in the list and the checks. One more may wait behind the one that is being made. */

@@ -39,7 +39,7 @@ function factsOf(connection: Sqlite.Database) {
   return {
     nodeId: one<string>("select value from settings where key = 'nodeId'"),
     listVersion: Math.max(
-      (hasList && one<number>('select max(version) from revocations')) || 0,
+      hasList ? (one<number>('select max(version) from revocations') ?? 0) : 0,
       Number(one("select value from settings where key = 'listGeneration'") ?? 0),
     ),
     lastAt: last?.at,
@@ -69,7 +69,7 @@ function markRestored(file: string, { data, force, now }: Order, backupAt: numbe
     const { nodeId, head } = factsOf(connection);
     const isSame = replaced?.nodeId === nodeId;
     // A folder that has only been started, to see that the new box works, holds nothing.
-    const isInUse = replaced && !isSame && connectionHasSites(databaseFile(data));
+    const isInUse = replaced && !isSame && hasSites(databaseFile(data));
     if (isInUse && !force)
       throw new Fatal(
         `${resolve(data)} holds the sites of another appliance than this backup’s; add --force to replace them`,
@@ -90,7 +90,7 @@ function markRestored(file: string, { data, force, now }: Order, backupAt: numbe
   }
 }
 
-function connectionHasSites(file: string): boolean {
+function hasSites(file: string): boolean {
   const connection = connectForReading(file);
   try {
     return connection.prepare('select 1 from sites limit 1').get() !== undefined;

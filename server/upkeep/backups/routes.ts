@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { text } from '../../contract/text.ts';
+import { type Language, text } from '../../contract/text.ts';
 import type { BackupList } from '../../contract/upkeep.ts';
 import { ApiError } from '../../http/api-error.ts';
 import { fileResponse } from '../../http/file-response.ts';
@@ -19,10 +19,13 @@ const ON_POSTGRES = text(
 export function backupRoutes({ core, backups, sessions, options }: Parts): Route[] {
   const links = new FileLinks(core, sessions, 'backup-links', LINK_LIFE_MS);
   const available = core.dialect === 'sqlite';
-  const list = async (): Promise<BackupList> => ({
+  const list = async (language: Language): Promise<BackupList> => ({
     // First, so that one which ends meanwhile is in the list if this says that none is running.
     running: backups.isRunning,
     items: await backups.shelf.list(),
+    failures: (['backup', 'copy'] as const).flatMap(
+      (step) => backups.failureOf(step)?.[language] ?? [],
+    ),
     available,
     data: resolve(options.data),
     copyFolder: options.backupCopy ?? null,
@@ -39,7 +42,7 @@ export function backupRoutes({ core, backups, sessions, options }: Parts): Route
       path: '/backups',
       summary: 'The backups in the data folder, the newest first',
       access: ['health:view'],
-      handle: list,
+      handle: ({ language }) => list(language),
     }),
     route({
       method: 'POST',
@@ -55,7 +58,7 @@ export function backupRoutes({ core, backups, sessions, options }: Parts): Route
           .run((tx) => noteDeed(core, tx, caller, 'backed-up'))
           .catch((err) => core.log.error({ err }, 'could not journal a backup'));
         backups.begin('manual');
-        return list();
+        return list(caller.language);
       },
     }),
     route({
