@@ -34,10 +34,6 @@ export const backupFields = {
     min: LEAST_PASSPHRASE,
     max: 200,
     label: text('Passphrase', '加密口令'),
-    note: text(
-      'Backups are encrypted with it. Keep it away from this box: without it they cannot be restored',
-      '用于加密备份。请在本机之外妥善保存，没有口令将无法恢复',
-    ),
   },
   removePassphrase: flag(text('Stop encrypting', '不再加密')),
 } as const satisfies Fields;

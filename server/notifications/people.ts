@@ -37,7 +37,7 @@ export async function peopleFor(db: Db, which: Condition, siteIds: string[]): Pr
   const seen = sites.map(({ id, flags: json }) => ({ id, by: JSON.parse(json) as number[] }));
   return accounts.map(({ id, email, phone }, place) => ({
     ...{ id, email, phone },
-    // At a centre, some of the ids are of edges, which only the whole estate takes in.
+    // Some of the ids may be of edges or the appliance, which only the whole estate takes in.
     siteIds: new Set(
       seesAll[place] ? siteIds : seen.filter(({ by }) => by[place]).map((site) => site.id),
     ),

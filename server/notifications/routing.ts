@@ -50,17 +50,16 @@ async function rulesInUse(db: Db) {
   }));
 }
 
-/** An alarm about an edge has the edge as its site, which every rule without a district covers. */
+/** An alarm about an edge, or the appliance, has that as its site, which every rule without a district covers. */
 async function sitesOf(db: Db, ids: string[], timeZone: string) {
   const sites = await db
     .selectFrom('sites')
     .select(['id', 'districtId', 'priority', 'timeZone', 'contactPhone'])
     .where(isOneOf('id', ids))
     .execute();
-  if (sites.length === ids.length) return sites;
-  const edges = await db.selectFrom('edges').select('id').where(isOneOf('id', ids)).execute();
+  const known = new Set(sites.map(({ id }) => id));
   const nowhere = { districtId: null, priority: 'critical', timeZone, contactPhone: null };
-  return [...sites, ...edges.map(({ id }) => ({ id, ...nowhere }))];
+  return [...sites, ...ids.filter((id) => !known.has(id)).map((id) => ({ id, ...nowhere }))];
 }
 
 function wants(rule: Rule, { kind, escalation, level, type }: Notice) {

@@ -8,6 +8,7 @@ import { ApiError, invalidField } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
 import { HOUR_MS } from '../insights/days.ts';
 import { isoTime } from '../system/iso-time.ts';
+import { writeSetting } from '../system/settings.ts';
 import { adoptedKeys } from '../system/signing-key.ts';
 import type { Parts } from './parts.ts';
 
@@ -74,6 +75,7 @@ export function keyRoutes({ core, signer, backups, options }: Parts): Route[] {
             clock.now() + MAX_PASS_HOURS * HOUR_MS,
           );
           await signer.rotate(tx, body.leaked ? 0 : longest, caller.actor);
+          await writeSetting(tx, 'offBoxAt', '0');
         });
         // Every earlier backup has a key that the locks no longer trust.
         if (options.unattended) backups.begin('manual');

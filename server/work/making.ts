@@ -48,8 +48,8 @@ const FAULTS = {
       `该电子锁已有未完成的工单 ${number}`,
     ),
   noneFree: text(
-    'These alarms have been lifted, or have a work order already',
-    '这些告警已解除或已转工单',
+    'These alarms have been lifted, have a work order already, or are at no site',
+    '这些告警已解除、已转工单或不属于任何站点',
   ),
   manySites: text(
     `Select the alarms of ${MAX_SITES_TOGETHER} sites at most`,
@@ -90,6 +90,7 @@ const freeAlarms = (db: Db) =>
     .selectFrom('alarms')
     .select(['id', 'siteId', 'deviceKind'])
     .where('status', '!=', 'lifted')
+    .where('deviceKind', 'not in', ['edge', 'appliance'])
     .where('orderStage', 'is', null);
 
 /** Two dispatchers who meet the same offline lock must not send two crews. */

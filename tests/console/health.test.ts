@@ -15,22 +15,22 @@ test('an administrator backs up and downloads, sets retention, replaces the key 
   const download = page.waitForEvent('download');
   await page.button('Download').click();
   expect((await download).suggestedFilename()).toMatch(/^sitewarden-.*\.tar\.gz$/);
-  await page.see('Downloaded'); await shot(page,'b');
+  await page.see('Downloaded');
   await page.button('Restore').click();
-  await page.see(/^sitewarden restore --data /, page.dialog()); await shot(page,'r');
+  await page.see(/^sitewarden restore --data /, page.dialog());
   await page.keyboard.press('Escape');
   expect(await page.seriousAccessibilityFindings()).toEqual([]);
 
   await tab('Retention');
-  await page.input('Door records, in days').fill('7');
+  await page.getByLabel('Door records, in days').fill('7');
   await page.button('Save').click();
   await page.see(/30/);
-  await page.input('Door records, in days').fill('1095');
+  await page.getByLabel('Door records, in days').fill('1095');
   await page.button('Save').click();
-  await box.until('/upkeep', { recordDays: 1095, journalDays: null }); await shot(page,'t');
+  await box.until('/upkeep', { recordDays: 1095, journalDays: null });
 
   await tab('Signing key');
-  await page.button('Replace the key').click(); await shot(page,'k');
+  await page.button('Replace the key').click();
   await page.button('Replace the key', page.dialog()).click();
   await lock.until(({ keys }) => keys.kid !== box.appliance.trustedKey.kid);
   await page.see(lock.firmware.keys.kid);
@@ -40,10 +40,7 @@ test('an administrator backs up and downloads, sets retention, replaces the key 
   await box.rounds(box.alarms).toContain('clock-wrong');
   const banner = page.getByText(/^The appliance’s clock may be wrong/);
   await banner.waitFor();
-  await page.button('It is right').waitFor(); await shot(page,'c');
   await page.button('It is right').click();
   await page.button('Confirm the clock').click();
   await banner.waitFor({ state: 'detached' });
-  await page.getByText('中文').click(); await shot(page,'z'); await page.getByRole('tab',{name:'备份',exact:true}).click(); await shot(page,'y');
 });
-async function shot(page,n){await page.waitForTimeout(700);await page.screenshot({path:`/tmp/me/h-${n}.png`})}

@@ -8,7 +8,7 @@ import { apiAt } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { runSql, temporaryFolder } from '../support/folders.ts';
 import { newPostgresDatabase } from '../support/postgres.ts';
-import { OF_SYNC, routeSamples } from '../support/route-samples.ts';
+import { OF_SYNC, OF_UPKEEP, routeSamples } from '../support/route-samples.ts';
 
 /** In an order of their bytes that no language has, and with a case that only ASCII folds. */
 const NAMES = ['a b', 'B', 'a-c', 'Émile', 'émile', '_z', '机房', 'ab'];
@@ -24,7 +24,10 @@ async function startTwins() {
   await device.event(3, 'locked');
   const samples = new Map();
   for (const route of appliance.routes)
-    if (route.method === 'GET' && ![UNCOMPARED, OF_SYNC].some((kind) => kind.test(route.path)))
+    if (
+      route.method === 'GET' &&
+      ![UNCOMPARED, OF_SYNC, OF_UPKEEP].some((kind) => kind.test(route.path))
+    )
       samples.set(route.path, await prepare(route));
   const { id: districtId } = await admin.post('/districts', { name: 'Émile' });
   for (const [place, name] of NAMES.entries()) {

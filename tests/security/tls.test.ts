@@ -1,4 +1,3 @@
-import { makeCertificate } from '../support/certificates.ts';
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -10,6 +9,7 @@ import { secureAddressOf } from '../../server/http/headers.ts';
 import { MAX_CONNECTIONS } from '../../server/http/limits.ts';
 import { ADMIN_PASSWORD } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
+import { makeCertificate } from '../support/certificates.ts';
 import { FREE_PORTS, launch, sitewarden, startCommand } from '../support/cli.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { MINUTE } from '../support/manual-clock.ts';

@@ -9,4 +9,3 @@ export function makeCertificate(name, more = '-nodes') {
   execFileSync('openssl', request.split(' '), { stdio: 'pipe' });
   return { key, cert };
 }
-

@@ -19,7 +19,12 @@ export async function startCentre(overrides = {}) {
   const newEdge = async (siteFields = {}, more = {}) => {
     const name = `Edge ${++made}`;
     const site = { code: `E${made}-SITE`, name: `Site of ${name}`, ...siteFields };
-    const box = await startAccess(site, { clock, database: null, numberedAfter: made * 1000, ...more });
+    const box = await startAccess(site, {
+      clock,
+      database: null,
+      numberedAfter: made * 1000,
+      ...more,
+    });
     const link = await faultyLink(() => centre.appliance.port);
     const status = () => box.admin.read('/sync-link');
     const edge = Object.assign(box, {

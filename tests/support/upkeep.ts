@@ -10,7 +10,10 @@ export async function startUnattended(overrides = {}) {
 
 export function withUpkeep(box) {
   const { admin, clock } = box;
-  const idle = () => expect.poll(() => admin.read('/backups'), { timeout: 60_000 }).toMatchObject({ running: false });
+  const idle = () =>
+    expect
+      .poll(() => admin.read('/backups'), { timeout: 60_000 })
+      .toMatchObject({ running: false });
   /** The current alarms about the appliance itself. */
   const alarms = async () =>
     (await admin.list('/alarms?deviceKind=appliance&active=true')).map(({ type }) => type).sort();
@@ -18,10 +21,12 @@ export function withUpkeep(box) {
     alarms,
     idle,
     pathOf: ({ id }) => join(box.folder, 'backups', id),
-    check: async (name) => (await admin.read('/system-health')).checks.find((check) => check.name === name),
+    check: async (name) =>
+      (await admin.read('/system-health')).checks.find((check) => check.name === name),
 
     /** Returns the newest. */
     async backUp() {
+      clock.skip(1000);
       await admin.post('/backups');
       await idle();
       return (await admin.read('/backups')).items[0];

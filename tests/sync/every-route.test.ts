@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CARRIED } from '../../server/sync/carried-tables.ts';
 import { runSql } from '../support/folders.ts';
-import { OF_SYNC, routeSamples } from '../support/route-samples.ts';
+import { OF_SYNC, OF_UPKEEP, routeSamples } from '../support/route-samples.ts';
 import { startPair } from '../support/sync.ts';
 
 /** Each node has its own of these, so the edge's samples mean nothing at the centre. */
@@ -52,7 +52,8 @@ test('every call on an edge’s rows works through the centre, which ends with t
   const outcomes = {};
   for (const route of edge.appliance.routes) {
     const { method, path, access } = route;
-    if (!Array.isArray(access) || [OF_SYNC, OWN, ALIKE].some((kind) => kind.test(path))) continue;
+    if (!Array.isArray(access) || [OF_SYNC, OF_UPKEEP, OWN, ALIKE].some((kind) => kind.test(path)))
+      continue;
     // Their samples are made by a scan at the edge. They are tried in phones.test.ts.
     if (/^\/scan\/(unlock|commands)/.test(path)) continue;
     const call = await prepare(

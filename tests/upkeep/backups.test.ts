@@ -29,25 +29,40 @@ test('a backup is made each day, copied to another disk and rotated in both plac
   await nextDay();
   await nextDay();
   const { items } = await admin.read('/backups');
-  expect(items).toMatchObject(Array(2).fill({ kind: 'scheduled', fault: null, copiedAt: expect.any(String) }));
-  expect(readdirSync(backupCopy).filter((name) => name.endsWith('.gz'))).toEqual(items.map(({ id }) => id).sort());
+  expect(items).toMatchObject(
+    Array(2).fill({ kind: 'scheduled', fault: null, copiedAt: expect.any(String) }),
+  );
+  expect(readdirSync(backupCopy).filter((name) => name.endsWith('.gz'))).toEqual(
+    items.map(({ id }) => id).sort(),
+  );
   await expect.poll(alarms).toEqual([]);
 });
 
 test('a folder on the data’s own disk is no copy, and a week with none off the box is an alarm until one is downloaded', async () => {
-  const unmounted = await startUnattended({ data: temporaryFolder(), backupCopy: temporaryFolder() });
+  const unmounted = await startUnattended({
+    data: temporaryFolder(),
+    backupCopy: temporaryFolder(),
+  });
   await unmounted.backUp();
   expect((await unmounted.check('offBox')).detail).toContain('is its drive mounted?');
 
   const box = await startUnattended();
   const { admin, alarms } = box;
-  await admin.post('/upkeep/modify', { backupsOn: false, passphrase: 'a passphrase of some length' });
+  await admin.post('/upkeep/modify', {
+    backupsOn: false,
+    passphrase: 'a passphrase of some length',
+  });
   await box.later(8 * DAY);
   await box.rounds(alarms).toEqual(['backup-local']);
   const backup = await box.backUp();
   const { url } = await admin.post(`/backups/${backup.id}/link`);
-  const bytes = Buffer.from(await (await fetch(`http://127.0.0.1:${box.appliance.port}${url}`)).arrayBuffer());
-  expect([bytes.toString('latin1', 0, 18), createHash('sha256').update(bytes).digest('hex')]).toEqual(['age-encryption.org', backup.sha256]);
+  const bytes = Buffer.from(
+    await (await fetch(`http://127.0.0.1:${box.appliance.port}${url}`)).arrayBuffer(),
+  );
+  expect([
+    bytes.toString('latin1', 0, 18),
+    createHash('sha256').update(bytes).digest('hex'),
+  ]).toEqual(['age-encryption.org', backup.sha256]);
   await expect.poll(alarms).toEqual([]);
   expect(await admin.outcome('POST', '/backups/..%2Fsigning-key.pem/link')).toBe('404 not-found');
   await admin.post('/login/logout');
@@ -59,7 +74,10 @@ test('with a damaged page the backup is marked bad, an alarm is raised, and the 
   const { admin, folder } = box;
   const good = await box.backUp();
   await box.restart(() => {
-    const [{ rootpage }] = runSql(folder, "select rootpage from sqlite_master where name = 'favourite_sites'");
+    const [{ rootpage }] = runSql(
+      folder,
+      "select rootpage from sqlite_master where name = 'favourite_sites'",
+    );
     const file = openSync(join(folder, 'sitewarden.db'), 'r+');
     writeSync(file, Buffer.alloc(4096, 0xa5), 0, 4096, (rootpage - 1) * 4096);
     closeSync(file);
@@ -71,7 +89,10 @@ test('with a damaged page the backup is marked bad, an alarm is raised, and the 
   await expect.poll(box.alarms).toEqual(['backup-failed']);
 
   const run = (...args) => sitewarden(args).finished;
-  expect(await run('doctor', '--data', folder)).toMatchObject({ code: 1, stdout: expect.stringMatching(/FAILED +database: .*damaged/) });
+  expect(await run('doctor', '--data', folder)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/FAILED +database: .*damaged/),
+  });
   const restore = (backup) => run('restore', '--data', temporaryFolder(), box.pathOf(backup));
   expect((await restore(items[0])).stderr).toContain('failed its check');
   expect(await restore(good)).toMatchObject({ code: 0 });

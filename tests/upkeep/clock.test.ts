@@ -42,7 +42,9 @@ test('a clock that jumps is not believed, even after a restart, until it comes b
 
   clock.jump(-3 * HOUR);
   expect(await exchange()).toMatchObject({ passes: null, held: 'clock' });
-  expect(await worker.outcome('POST', '/scan/unlock', { deviceNo: lock.deviceNo, reason: 'Repair' })).toBe('409 clock-wrong');
+  expect(
+    await worker.outcome('POST', '/scan/unlock', { deviceNo: lock.deviceNo, reason: 'Repair' }),
+  ).toBe('409 clock-wrong');
   clock.jump(3 * HOUR);
   expect((await exchange()).passes).toHaveLength(1);
 
@@ -59,6 +61,9 @@ test('a clock that jumps is not believed, even after a restart, until it comes b
 
   await admin.post('/system-health/confirm-clock');
   expect(await exchange()).toMatchObject({ passes: [] });
-  await box.rounds(() => lock.firmware.clock).toBeGreaterThan(before + 90 * DAY);
+  // In small steps, since a lock takes no answer that is over 10 s old.
+  await expect
+    .poll(() => [clock.advance(1000), lock.firmware.clock][1])
+    .toBeGreaterThan(before + 90 * DAY);
   expect(await box.alarms()).not.toContain('clock-wrong');
 });

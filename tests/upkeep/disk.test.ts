@@ -19,13 +19,23 @@ async function writePolls(box, controllerId, from, count) {
     await box.appliance.core.writes.run(({ db }) =>
       sql`insert into reading_polls ("controllerId", at, "goodForMs", readings)
         with recursive n(i) as (select 0 union all select i + 1 from n where i < 249)
-        select ${controllerId}, ${from + done * 1000} + i * 1000, 1000, ${readings} from n`.execute(db),
+        select ${controllerId}, ${from + done * 1000} + i * 1000, 1000, ${readings} from n`.execute(
+        db,
+      ),
     );
 }
 
 const idleDevice = ({ admin, site }) =>
-  admin.post('/controllers', { deviceNo: 'SENSOR01', profile: 'xy-md02', host: '127.0.0.1', port: 1, status: 'disabled', siteId: site.id });
-const pollsIn = ({ folder }) => runSql(folder, 'select count(*) as count from reading_polls')[0].count;
+  admin.post('/controllers', {
+    deviceNo: 'SENSOR01',
+    profile: 'xy-md02',
+    host: '127.0.0.1',
+    port: 1,
+    status: 'disabled',
+    siteId: site.id,
+  });
+const pollsIn = ({ folder }) =>
+  runSql(folder, 'select count(*) as count from reading_polls')[0].count;
 
 test('under the reserve an alarm is raised, old video and readings go, and sign-in and door records still work', async () => {
   let free = 50_000 * MB;
@@ -44,7 +54,11 @@ test('under the reserve an alarm is raised, old video and readings go, and sign-
 
   free = 400 * MB;
   await rounds(box.alarms).toEqual(['disk-low']);
-  expect([pollsIn(box), await admin.list('/media?status=finished'), ballast()]).toEqual([250, [], true]);
+  expect([pollsIn(box), await admin.list('/media?status=finished'), ballast()]).toEqual([
+    250,
+    [],
+    true,
+  ]);
   free = MB;
   await rounds(ballast).toBe(false);
   await box.restart();

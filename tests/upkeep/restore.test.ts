@@ -14,8 +14,10 @@ import { exe, release } from '../support/packages.ts';
 import { visits } from '../support/sync.ts';
 
 const SECRET = { SITEWARDEN_BACKUP_PASSPHRASE: 'correct horse 电池 staple' };
-const backUp = (folder, out, env?) => sitewarden(['backup', '--data', folder, '--out', out], env).finished;
-const restore = (folder, file, env?, ...more) => sitewarden(['restore', '--data', folder, file, ...more], env).finished;
+const backUp = (folder, out, env?) =>
+  sitewarden(['backup', '--data', folder, '--out', out], env).finished;
+const restore = (folder, file, env?, ...more) =>
+  sitewarden(['restore', '--data', folder, file, ...more], env).finished;
 const newFile = (name = 'backup.tar.gz') => join(temporaryFolder(), name);
 
 test('a backup under load restores a destroyed folder: records, files, sign-ins, labels and devices all work', async () => {
@@ -39,7 +41,9 @@ test('a backup under load restores a destroyed folder: records, files, sign-ins,
   });
   for (; !isDone; made += 25) await visits(device, 25, made);
   expect(await backup).toMatchObject({ code: 0, stdout: expect.stringMatching(/^OK/) });
-  expect(runSql(folder, 'select id from open_records where "lockId" = ?', busy.id)).toHaveLength(made);
+  expect(runSql(folder, 'select id from open_records where "lockId" = ?', busy.id)).toHaveLength(
+    made,
+  );
   expect(readFileSync(file).includes('SQLite format')).toBe(false);
 
   // These come after the backup. The lock remembers both.
@@ -56,7 +60,10 @@ test('a backup under load restores a destroyed folder: records, files, sign-ins,
   await box.restart(async () => {
     rmSync(folder, { recursive: true });
     const { code, stdout } = await restore(folder, file, SECRET);
-    expect([code, stdout]).toEqual([0, expect.stringContaining('Lost: what was done from then until')]);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringContaining('Lost: what was done from then until'),
+    ]);
   });
   expect(await admin.outcome('GET', '/sites')).toBe('401 session-ended');
   const again = await anonymous.signIn();
@@ -67,14 +74,18 @@ test('a backup under load restores a destroyed folder: records, files, sign-ins,
   };
   await expect.poll(records).toBe(2);
   expect((await again.read(`/open-records?lockId=${busy.id}`)).total).toBeGreaterThanOrEqual(100);
-  const { url } = await anonymous.read('/version/new/pc');
-  const download = await fetch(new URL(url, `http://127.0.0.1:${box.appliance.port}`));
+  const { url } = (await again.read('/version/new/2')).info;
+  const download = await fetch(new URL(url, `http://127.0.0.1:${box.appliance.port}`), {
+    headers: { 'X-token': again.token },
+  });
   expect(Buffer.from(await download.arrayBuffer()).equals(installer)).toBe(true);
 
   const deviceNo = decodeURIComponent(label.url.split('/').at(-1));
   const command = await technician.post('/scan/unlock', { deviceNo, reason: 'Repair' });
   await letBoltMove(lock, clock);
-  await expect.poll(() => again.read(`/commands/${command.id}`)).toMatchObject({ status: 'confirmed' });
+  await expect
+    .poll(() => again.read(`/commands/${command.id}`))
+    .toMatchObject({ status: 'confirmed' });
   clock.advance(MINUTE / 2);
 
   await lock.until(({ guard }) => guard.listVersion > listVersion);
@@ -93,12 +104,22 @@ test('a backup under load restores a destroyed folder: records, files, sign-ins,
 });
 
 test('tar opens a backup, and a restore refuses what is damaged, locked or another’s, and changes nothing', async () => {
-  const [box, other] = [await startAccess({}, { database: null }), await startAccess({}, { database: null })];
+  const [box, other] = [
+    await startAccess({}, { database: null }),
+    await startAccess({}, { database: null }),
+  ];
   const [plain, locked] = [newFile(), newFile('backup.age')];
   await Promise.all([backUp(box.folder, plain), backUp(box.folder, locked, SECRET)]);
   const unpacked = temporaryFolder();
-  expect(await launch('tar', ['-xzf', plain, '-C', unpacked]).finished).toMatchObject({ code: 0, stderr: '' });
-  expect(readdirSync(unpacked).sort()).toEqual(['manifest.json', 'signing-key.pem', 'sitewarden.db']);
+  expect(await launch('tar', ['-xzf', plain, '-C', unpacked]).finished).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+  expect(readdirSync(unpacked).sort()).toEqual([
+    'manifest.json',
+    'signing-key.pem',
+    'sitewarden.db',
+  ]);
   expect((await restore(box.folder, plain)).stderr).toContain('stop it first');
 
   const [cut, altered] = [newFile(), newFile()];
@@ -116,7 +137,10 @@ test('tar opens a backup, and a restore refuses what is damaged, locked or anoth
     [plain, {}, 'another appliance'],
   ];
   for (const [file, env, cause] of cases)
-    expect(await restore(other.folder, file, env)).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+    expect(await restore(other.folder, file, env)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(cause),
+    });
   expect(readFileSync(join(other.folder, 'signing-key.pem'))).toEqual(before);
 
   const { stdout } = await restore(other.folder, plain, {}, '--force');
@@ -127,16 +151,23 @@ test('tar opens a backup, and a restore refuses what is damaged, locked or anoth
 
 test('a database of an earlier release is backed up before it is migrated, and that backup rolls it back', async () => {
   const folder = temporaryFolder();
-  const db = new Kysely({ dialect: new SqliteDialect({ database: new Sqlite(join(folder, 'sitewarden.db')) }) });
+  const db = new Kysely({
+    dialect: new SqliteDialect({ database: new Sqlite(join(folder, 'sitewarden.db')) }),
+  });
   const earlier = Object.keys(MIGRATIONS).slice(0, -1);
-  await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateTo(earlier.at(-1));
+  await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateTo(
+    earlier.at(-1),
+  );
   await db.destroy();
-  const applied = (data) => runSql(data, 'select name from kysely_migration').map(({ name }) => name);
+  const applied = (data) =>
+    runSql(data, 'select name from kysely_migration').map(({ name }) => name);
 
   const blocked = temporaryFolder();
   cpSync(folder, blocked, { recursive: true });
   writeFileSync(join(blocked, 'backups'), '');
-  expect((await sitewarden(['serve', '--data', blocked]).finished).stderr).toContain('could not back it up first');
+  expect((await sitewarden(['serve', '--data', blocked]).finished).stderr).toContain(
+    'could not back it up first',
+  );
   expect(applied(blocked)).toEqual(earlier);
 
   const server = await serve(folder);

@@ -10,7 +10,10 @@ const totalOf = async ({ admin }, path) => (await admin.read(path)).total;
 
 /** Until retention has journaled one more run. */
 async function age(box, days) {
-  const runs = () => journalOf(box.folder, 'retention.applied').map(({ position }) => position).at(-1);
+  const runs = () =>
+    journalOf(box.folder, 'retention.applied')
+      .map(({ position }) => position)
+      .at(-1);
   const last = runs();
   await box.later(days * DAY);
   await box.rounds(() => [box.clock.advance(HOUR / 4), runs()][1]).not.toBe(last);
@@ -24,7 +27,8 @@ test('each kind goes after its own time, and what is left can still be verified,
   await visits(await box.plainLock(lock), 3);
   const [alarm] = await admin.list('/alarms');
   await admin.post('/alarms/process', { ids: [alarm.id], opinion: 'Seen', lift: true });
-  const order = () => admin.post('/work-orders', { siteId: box.site.id, endsAt: iso(clock.now() + DAY) });
+  const order = () =>
+    admin.post('/work-orders', { siteId: box.site.id, endsAt: iso(clock.now() + DAY) });
   const [cancelled, open] = [await order(), await order()];
   await admin.post(`/work-orders/${cancelled.id}/cancel`, { opinion: 'No need' });
   const [record] = await admin.list('/open-records');
@@ -41,7 +45,9 @@ test('each kind goes after its own time, and what is left can still be verified,
 
   await admin.post('/upkeep/modify', { recordDays: null });
   await age(box, 30);
-  expect([journalOf(folder, 'lock.event').length, await totalOf(box, '/open-records')]).toEqual([4, 2]);
+  expect([journalOf(folder, 'lock.event').length, await totalOf(box, '/open-records')]).toEqual([
+    4, 2,
+  ]);
   expect(await totalOf(box, `/operations?targetId=${lock.id}`)).toBe(0);
   await admin.post('/signing-key/rotate', { anyway: true });
   expect((await verify(folder)).stdout).toMatch(/^OK.*held from \d+/s);
@@ -49,8 +55,16 @@ test('each kind goes after its own time, and what is left can still be verified,
   // As someone would who can write the database, to pass a deletion off as retention.
   const [next] = runSql(folder, 'select position, hash from journal order by position limit 1');
   runSql(folder, 'delete from journal where position = ?', next.position);
-  runSql(folder, 'update journal_streams set "basePosition" = ?, "baseHash" = ?', next.position, next.hash);
-  expect(await verify(folder)).toMatchObject({ code: 1, stdout: expect.stringContaining('no signed checkpoint') });
+  runSql(
+    folder,
+    'update journal_streams set "basePosition" = ?, "baseHash" = ?',
+    next.position,
+    next.hash,
+  );
+  expect(await verify(folder)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('no signed checkpoint'),
+  });
   await admin.post('/audit/chain/check');
   await box.rounds(box.alarms).toContain('journal-broken');
 });
@@ -64,11 +78,17 @@ test('an edge removes nothing that its centre has not confirmed, takes nothing f
   await edge.unplug();
   await visits(await edge.plainLock(lock), 2, 3);
   await age(edge, 40);
-  expect([await totalOf(edge, '/open-records'), journalOf(edge.folder, 'lock.event').length]).toEqual([2, 4]);
+  expect([
+    await totalOf(edge, '/open-records'),
+    journalOf(edge.folder, 'lock.event').length,
+  ]).toEqual([2, 4]);
 
   await centre.signInAgain();
   await edge.plugIn();
-  expect([await totalOf(centre, '/open-records'), journalOf(centre.folder, 'lock.event').length]).toEqual([5, 10]);
+  expect([
+    await totalOf(centre, '/open-records'),
+    journalOf(centre.folder, 'lock.event').length,
+  ]).toEqual([5, 10]);
 
   const next = await startCentre({ clock: centre.clock });
   const { id, token } = await next.admin.post('/edges', { name: 'Moved' });
@@ -92,7 +112,9 @@ test('a centre removes its own old copies, and its edge goes on', async () => {
   await edge.signInAgain();
   await visits(await edge.plainLock(lock), 1, 3);
   await edge.plugIn();
-  expect([await totalOf(centre, '/open-records'), await totalOf(edge, '/open-records')]).toEqual([1, 4]);
+  expect([await totalOf(centre, '/open-records'), await totalOf(edge, '/open-records')]).toEqual([
+    1, 4,
+  ]);
   expect(await centre.admin.list('/alarms?deviceKind=edge&current=true')).toEqual([]);
   expect((await verify(centre.folder)).stdout).toMatch(/^OK/);
 });

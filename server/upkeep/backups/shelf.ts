@@ -31,9 +31,7 @@ export class Shelf {
         .catch(() => undefined);
       if (note?.createdAt) backups.push({ ...note, id });
     }
-    return backups.sort(
-      (a, b) => b.createdAt.localeCompare(a.createdAt) || b.id.localeCompare(a.id),
-    );
+    return backups.sort((a, b) => b.createdAt.localeCompare(a.createdAt) || (b.id > a.id ? 1 : -1));
   }
 
   async note(backup: Backup) {

@@ -31,7 +31,7 @@ export function runTask(
       else resolve(reply.backup);
     });
     try {
-      if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+      if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     } catch {
       // It then only competes on equal terms.
     }
