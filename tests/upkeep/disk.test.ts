@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { equipmentOf } from '../support/equipment.ts';
 import { runSql } from '../support/folders.ts';
 import { DAY, HOUR } from '../support/manual-clock.ts';
 import { visits } from '../support/sync.ts';
