@@ -93,9 +93,14 @@ async function checkDatabase(data: string): Promise<Finding[]> {
     return [['FAILED', 'database', 'a restore was cut short; run it again']];
   if (!existsSync(file) || existsSync(files.pairingFile(data))) return [checkClock()];
   return inspectFile(file, async (db, connection): Promise<Finding[]> => {
+    const size = (name: string) => Number(connection.pragma(name, { simple: true }));
     const note = lacksMigrations(connection) ? '; the next start backs it up and upgrades it' : '';
     return [
-      ['ok', 'database', `sound, ${(statSync(file).size / 2 ** 20).toFixed(0)} MB${note}`],
+      [
+        'ok',
+        'database',
+        `sound, ${Math.ceil((size('page_count') * size('page_size')) / 2 ** 20)} MB${note}`,
+      ],
       checkKey(data, await readSetting(db, 'signingKeyId')),
       checkClock(JSON.parse((await readSetting(db, 'clock')) ?? '{}').at),
       await checkBackups(data),
