@@ -1,29 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Exchanged } from '../drivers/lock/carrying.ts';
 import { type Handover, KeyFirmware } from '../firmware/key.ts';
+import { callApi, type Line } from './appliance/line.ts';
 import type { LockHost } from './lock-host.ts';
 
-/** Where the appliance is, and the token of a dock or of a person's session. */
-export interface Line {
-  origin: string;
-  token: string;
-}
-
-async function post(
-  { origin, token }: Line,
-  path: string,
-  who: object,
-  key: KeyFirmware,
-  handover: Handover,
-) {
-  const response = await fetch(`${origin}/api${path}`, {
-    method: 'POST',
-    headers: { 'X-token': token, 'Content-Type': 'application/json' },
-    body: JSON.stringify({ ...who, ...handover }),
-  });
-  const { data, message } = (await response.json()) as { data: Exchanged; message: string };
-  if (!response.ok) throw new Error(`${path} answered ${response.status}: ${message}`);
-  key.takeAnswer(handover, data);
+async function post(line: Line, path: string, who: object, key: KeyFirmware, handover: Handover) {
+  key.takeAnswer(handover, await callApi<Exchanged>(line, 'POST', path, { ...who, ...handover }));
 }
 
 async function exchange(line: Line, path: string, who: object, key: KeyFirmware) {

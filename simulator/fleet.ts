@@ -1,6 +1,7 @@
 import { type Cancel, type Clock, every } from '../drivers/clock.ts';
 import type { Surroundings } from '../firmware/sensors.ts';
 import { between, pick } from './chance.ts';
+import { messageOf } from './fault.ts';
 import { LockHost } from './lock-host.ts';
 import { SimulatedGateway, type SimulatedGatewayOptions } from './simulated-gateway.ts';
 import { SimulatedLock, type SimulatedLockOptions } from './simulated-lock.ts';
@@ -18,8 +19,9 @@ export interface FleetMember extends SimulatedLockOptions {
 /** Simulated locks of every kind of connection, with their gateways. */
 export class Fleet {
   readonly locks = new Map<string, LockHost>();
-  private readonly gateways: Map<string, SimulatedGateway>;
+  readonly gateways: Map<string, SimulatedGateway>;
   private readonly activities: Cancel[] = [];
+  private isStopped = false;
 
   constructor(
     private readonly members: FleetMember[],
@@ -38,20 +40,24 @@ export class Fleet {
   /** Resolves once every device that has a connection is online, and has been told the time. */
   async connect() {
     const naming = (deviceNo: string) => (cause: Error) => {
-      throw new Error(`${deviceNo}: ${cause.message}`, { cause });
+      throw new Error(`${deviceNo}: ${messageOf(cause)}`, { cause });
     };
-    await Promise.all(
-      [...this.gateways].map(([deviceNo, gateway]) => gateway.connect().catch(naming(deviceNo))),
+    const calls = [...this.gateways].map(([deviceNo, gateway]) =>
+      gateway.connect().catch(naming(deviceNo)),
     );
-    await Promise.all(
-      this.members.map(async ({ deviceNo, gatewayNo = '' }) => {
+    // A gateway that fails keeps trying, so its locks are wired to it and the others call all the same.
+    await Promise.allSettled(calls);
+    if (this.isStopped) return;
+    await Promise.all([
+      ...calls,
+      ...this.members.map(async ({ deviceNo, gatewayNo = '' }) => {
         const [lock, gateway] = [this.locks.get(deviceNo), this.gateways.get(gatewayNo)];
         if (lock instanceof SimulatedLock) await lock.connect().catch(naming(deviceNo));
-        else if (lock && gateway) await gateway.plug(lock);
+        else if (lock && gateway) await gateway.plug(lock).catch(naming(deviceNo));
         else return;
         await lock.until(({ time }) => time.trusted);
       }),
-    );
+    ]);
   }
 
   /** The appliance has stored all that the connected devices have sent. */
@@ -84,6 +90,7 @@ export class Fleet {
   }
 
   stop() {
+    this.isStopped = true;
     for (const cancel of this.activities) cancel();
     for (const device of [...this.gateways.values(), ...this.locks.values()]) device.stop();
   }

@@ -12,7 +12,7 @@ export type SimulatedGatewayOptions = Omit<GatewayConfig, 'clock'> & UplinkOptio
 /** A gateway's firmware on one MQTT connection, with the locks that are wired to it. */
 export class SimulatedGateway {
   readonly firmware: GatewayFirmware;
-  private readonly uplink: Uplink;
+  readonly uplink: Uplink;
   private readonly wired = new Map<string, { lock: LockHost; unwatch: Cancel }>();
   private subscribed = false;
   private inFlight = new Set<string>();
@@ -40,6 +40,14 @@ export class SimulatedGateway {
         this.inFlight = new Set();
       },
     });
+  }
+
+  get deviceNo(): string {
+    return this.options.deviceNo;
+  }
+
+  get isConnected(): boolean {
+    return this.subscribed;
   }
 
   /** Nothing of its or its locks' is on the way to the appliance, nor a receipt on the way back. */

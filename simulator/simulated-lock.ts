@@ -9,7 +9,7 @@ export type SimulatedLockOptions = LockHostOptions & UplinkOptions;
 
 /** A lock with an MQTT connection of its own. */
 export class SimulatedLock extends LockHost {
-  private readonly uplink: Uplink;
+  readonly uplink: Uplink;
   private subscribed = false;
   /** It has hung up in order to sleep, and calls again when it wakes. */
   private dozing = false;

@@ -1,8 +1,10 @@
 import { Socket } from 'node:net';
-import { connect, type IClientOptions, type MqttClient } from 'mqtt';
+import { connect, type IClientOptions, MqttClient } from 'mqtt';
 import type { Cancel, Clock } from '../drivers/clock.ts';
 import type { Address } from '../drivers/lock/instructions.ts';
 import { isSameAddress } from '../firmware/parameters.ts';
+import { type Trust, trustedStream } from './appliance/trust.ts';
+import { messageOf } from './fault.ts';
 
 const RETRY_MS = { first: 1000, longest: 30_000 };
 
@@ -11,10 +13,16 @@ export interface UplinkOptions {
   port: number;
   deviceNo: string;
   secret: string;
+  /** With it the device speaks only TLS, at any address that it is later sent to as well. */
+  tls?: Trust;
   /** The device number, unless the device chooses its own. */
   clientId?: string;
   will?: IClientOptions['will'];
 }
+
+/** A message on its way, or the connection coming and going. */
+export type Traffic =
+  { way: 'up' | 'down'; topic: string; text: string } | { way: 'link'; isUp: boolean };
 
 interface Device {
   /** Subscribes and says hello. Resolves once the appliance has acknowledged that. */
@@ -28,6 +36,10 @@ interface Device {
 /** A simulated device's MQTT connection, which comes back by itself after a cut. */
 export class Uplink {
   client: MqttClient | undefined;
+  /** Why the last call failed, until one succeeds. */
+  fault: string | undefined;
+  private readonly taps = new Set<(traffic: Traffic) => void>();
+  private isUp = false;
   private cancelRetry: Cancel | undefined;
   private retryMs = RETRY_MS.first;
   private moved: Address | undefined;
@@ -45,12 +57,17 @@ export class Uplink {
     return Object.keys(this.client?.outgoing ?? {}).length === 0;
   }
 
+  tap(listener: (traffic: Traffic) => void): Cancel {
+    this.taps.add(listener);
+    return () => this.taps.delete(listener);
+  }
+
   connect(): Promise<void> {
     this.disconnect();
     const { host, port } = this.moved ?? this.options;
-    const { deviceNo, secret, clientId = deviceNo, will } = this.options;
+    const { deviceNo, secret, clientId = deviceNo, will, tls } = this.options;
     // A new client each time: the firmware decides what is sent again, not the MQTT library.
-    const client = connect({
+    const options: IClientOptions = {
       host,
       port,
       clientId,
@@ -59,15 +76,27 @@ export class Uplink {
       password: secret,
       protocolVersion: 4,
       reconnectPeriod: 0,
-    });
+    };
+    const client = tls
+      ? new MqttClient(() => trustedStream({ host, port }, tls), options)
+      : connect(options);
     this.client = client;
     if (client.stream instanceof Socket) client.stream.setNoDelay();
-    client.on('message', (topic, payload, { retain }) =>
-      this.device.hear(topic, payload.toString(), retain, { host, port }),
-    );
+    client.on('message', (topic, payload, { retain }) => {
+      const text = payload.toString();
+      this.tell({ way: 'down', topic, text });
+      this.device.hear(topic, text, retain, { host, port });
+    });
+    client.on('packetsend', (packet) => {
+      if (packet.cmd === 'publish')
+        this.tell({ way: 'up', topic: packet.topic, text: packet.payload.toString() });
+    });
     return new Promise((resolve, reject) => {
       this.stopWaiting = resolve;
-      client.on('error', reject);
+      client.on('error', (error) => {
+        if (this.client === client) this.fault = messageOf(error);
+        reject(error);
+      });
       client.on('close', () => {
         reject(new Error(`${deviceNo} lost its connection`));
         if (this.client !== client) return;
@@ -76,6 +105,8 @@ export class Uplink {
       });
       client.on('connect', () => {
         this.retryMs = RETRY_MS.first;
+        this.fault = undefined;
+        this.noteLink(true);
         this.device.greet(client).then(resolve, reject);
       });
     });
@@ -107,7 +138,17 @@ export class Uplink {
     this.device.lose();
     this.cancelRetry?.();
     this.cancelRetry = undefined;
+    this.noteLink(false);
     client?.end(true);
+  }
+
+  private noteLink(isUp: boolean) {
+    if (isUp !== this.isUp) this.tell({ way: 'link', isUp });
+    this.isUp = isUp;
+  }
+
+  private tell(traffic: Traffic) {
+    for (const listener of this.taps) listener(traffic);
   }
 
   private retryLater() {

@@ -123,6 +123,8 @@ export interface UserInfo {
   menu: MenuItem[];
   /** True when the data is the demo's and not a real estate's. */
   demo: boolean;
+  /** Where a running demo serves the simulator's panel. */
+  simulatorUrl?: string;
   role: 'edge' | 'central';
   holds: Hold[];
 }

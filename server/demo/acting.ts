@@ -1,6 +1,6 @@
 import { IncomingMessage } from 'node:http';
 import { Socket } from 'node:net';
-import type { Line } from '../../simulator/carriers.ts';
+import type { Line } from '../../simulator/appliance/line.ts';
 import type { Appliance } from '../appliance.ts';
 import { type Values, validate } from '../http/validate.ts';
 import type { Caller } from '../identity/sessions.ts';

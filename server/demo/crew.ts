@@ -32,7 +32,7 @@ export class Crew {
   readonly technicians: Technician[] = [];
   /** By number. */
   readonly keys = new Map<string, KeyFirmware>();
-  private dock: SimulatedDock | undefined;
+  dock: SimulatedDock | undefined;
 
   constructor(private readonly appliance: Appliance) {}
 

@@ -17,6 +17,7 @@ import { startEquipment } from './equipment.ts';
 import { Life } from './live.ts';
 import { startNotifications } from './notifications.ts';
 import { seedOtherLocks, startOtherLocks } from './other-locks.ts';
+import { startDemoPanel } from './panel.ts';
 import { seedParameters, seedPresets } from './parameters.ts';
 import { liveHistory } from './past/history.ts';
 import { demoSignIns, givePassword, seedFavourites, seedPeople } from './people.ts';
@@ -87,9 +88,14 @@ async function start(appliance: Appliance, host: string, clock: ReplayClock) {
   const otherLocks = await startOtherLocks(appliance, host);
   if (estate) await appliance.insights.catchUp();
   return {
-    deviceCount: equipment.count + cameras.count,
+    deviceCount: equipment.installed.length + cameras.count,
     lockCount: fleet.locks.size + otherLocks.count,
     signIns: await demoSignIns(appliance, password),
+    async startPanel(port?: number) {
+      const fitter = await actAs(appliance, host, 'fitter');
+      const parts = { fleet, crew, fitter, installed: equipment.installed };
+      return startDemoPanel(appliance, parts, host, port);
+    },
     stop() {
       life.stop();
       fleet.stop();

@@ -7,6 +7,7 @@ import { meterReadings } from './meters.ts';
 
 export interface Installed {
   id: string;
+  deviceNo: string;
   /** Known only in the run that adds it. */
   siteId: string;
   plan: DemoDevice;

@@ -42,7 +42,7 @@ export async function startEquipment(appliance: Appliance, estate: Estate | unde
     const id = estate
       ? await install(appliance, plan, { ...connection, deviceNo, siteId })
       : await reconnect(appliance, plan, deviceNo, connection);
-    if (id) installed.push({ id, siteId, plan, unit });
+    if (id) installed.push({ id, deviceNo, siteId, plan, unit });
   }
   if (estate) await inventPast(appliance, installed);
 
@@ -56,7 +56,7 @@ export async function startEquipment(appliance: Appliance, estate: Estate | unde
   ];
   live();
   return {
-    count: installed.length,
+    installed,
     async stop() {
       for (const cancel of activities) cancel();
       for (const room of rooms) room.stop();

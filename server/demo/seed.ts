@@ -14,6 +14,8 @@ const FSU_BRANDS = ['huawei', 'zte', 'vertiv'];
 export const deviceNoOf = (siteIndex: number, door: number) =>
   `DEMO${String(siteIndex + 1).padStart(3, '0')}${door + 1}`;
 
+export const siteCodeOf = (siteIndex: number) => `DEMO-${String(siteIndex + 1).padStart(3, '0')}`;
+
 export const demoText = (chinese: string, english: string) =>
   `演示数据：${chinese} Demo data: ${english}`;
 
@@ -85,7 +87,7 @@ export async function seedEstate(appliance: Appliance) {
   for (const [index, site] of SITES.entries()) {
     const siteId = await create('sites', {
       ...site,
-      code: `DEMO-${String(index + 1).padStart(3, '0')}`,
+      code: siteCodeOf(index),
       districtId: districtIds.get(site.district),
       timeZone: TIME_ZONE,
       contactName: '演示值班 Demo duty desk',

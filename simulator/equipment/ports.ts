@@ -10,15 +10,19 @@ export interface Served {
   stop(): Promise<void>;
 }
 
-/** On loopback. Port 0 takes any free one. */
-export async function serveOnTcp(respond: Responder, port = 0): Promise<Served & { port: number }> {
+/** Port 0 takes any free one. */
+export async function serveOnTcp(
+  respond: Responder,
+  port = 0,
+  host = '127.0.0.1',
+): Promise<Served & { port: number }> {
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket);
     socket.on('error', () => {}).on('close', () => sockets.delete(socket));
     respond(socket);
   });
-  await once(server.listen({ host: '127.0.0.1', port }), 'listening');
+  await once(server.listen({ host, port }), 'listening');
   return {
     port: (server.address() as AddressInfo).port,
     async stop() {

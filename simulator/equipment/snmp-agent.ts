@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { isIPv6 } from 'node:net';
 import snmp, { type Varbind } from 'net-snmp';
 import type { Clock } from '../../drivers/clock.ts';
 import { STANDARD_TRAPS, withoutV1Zero } from '../../drivers/profiles/snmp/traps.ts';
@@ -19,6 +20,8 @@ export interface AgentObject {
 }
 
 export interface AgentOptions {
+  /** Loopback unless given. */
+  host?: string;
   /** Any free one unless given. */
   port?: number;
   /** The community `public`, in v1 and v2c alike, unless given. */
@@ -105,7 +108,7 @@ function perform(tree: ObjectTree, pdu: Pdu, isV1: boolean, mayWrite: boolean) {
   return missing < 0 ? { varbinds: found } : refusal(ErrorStatus.NoSuchName, missing);
 }
 
-/** An SNMP agent on loopback. It is silent whenever `tree` gives nothing. */
+/** An SNMP agent. It is silent whenever `tree` gives nothing. */
 export async function serveAgent(
   tree: () => ObjectTree | undefined,
   clock: Clock,
@@ -140,8 +143,12 @@ export async function serveAgent(
     return result && authority.answer(message, result);
   };
 
-  const socket = createSocket('udp4');
-  await once(socket.bind(port, LOOPBACK), 'listening');
+  const { host = LOOPBACK } = options;
+  const socket = createSocket(isIPv6(host) ? 'udp6' : 'udp4');
+  await once(socket.bind(port, host), 'listening').catch((error) => {
+    socket.close();
+    throw error;
+  });
   let isStopped = false;
   const send = (datagram: Buffer, toPort: number, address = LOOPBACK) => {
     if (!isStopped) socket.send(datagram, toPort, address, () => {});

@@ -24,7 +24,7 @@ export interface ServedSnmp extends Served {
 const SYS_DESCR = '1.3.6.1.2.1.1.1.0';
 const COLD_START = `${STANDARD_TRAPS}.1`;
 
-/** Puts a unit of any SNMP profile on a UDP port of 127.0.0.1. */
+/** Puts a unit of any SNMP profile on a UDP port. */
 export async function serveSnmp(
   unit: EmulatedUnit<SnmpProfile>,
   options: SnmpOptions = {},

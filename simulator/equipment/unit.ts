@@ -11,6 +11,8 @@ export class EmulatedUnit<Profile extends Model = Model> {
   ignoresWrites = false;
   /** Every write and pulse that has reached it. */
   readonly commands: { point: string; value: number; pulseMs?: number }[] = [];
+  /** The points that are held, each with the value that it would otherwise have. */
+  private readonly held = new Map<string, number | null>();
   private readonly pulses = new Map<string, Cancel>();
   private readonly watchers = new Set<(point: string, value: number | null) => void>();
 
@@ -39,10 +41,21 @@ export class EmulatedUnit<Profile extends Model = Model> {
   /** What happens to it in the world, as opposed to what it is told. */
   set(changes: Record<string, number | null>) {
     for (const [point, value] of Object.entries(changes)) {
-      if (this.values.get(point) === value) continue;
-      this.values.set(point, value);
-      for (const watcher of this.watchers) watcher(point, value);
+      if (this.held.has(point)) this.held.set(point, value);
+      else this.show(point, value);
     }
+  }
+
+  /** Keeps a point at this value, whatever is `set`, until it is released. */
+  hold(point: string, value: number) {
+    if (!this.held.has(point)) this.held.set(point, this.get(point));
+    this.show(point, value);
+  }
+
+  release(point: string) {
+    const value = this.held.get(point);
+    this.held.delete(point);
+    if (value !== undefined) this.show(point, value);
   }
 
   watch(watcher: (point: string, value: number | null) => void): Cancel {
@@ -78,5 +91,11 @@ export class EmulatedUnit<Profile extends Model = Model> {
 
   stop() {
     for (const cancel of this.pulses.values()) cancel();
+  }
+
+  private show(point: string, value: number | null) {
+    if (this.values.get(point) === value) return;
+    this.values.set(point, value);
+    for (const watcher of this.watchers) watcher(point, value);
   }
 }

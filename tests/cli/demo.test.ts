@@ -109,6 +109,18 @@ test('the demo prints sign-ins that work, has a fleet with a past, and leaves no
   const { id } = await operator.post(`/locks/${locks[0].id}/unlock`, { reason: 'Trying it' });
   await expect.poll(() => operator.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
 
+  const [, panel] = /Panel +(\S+)/.exec(demo.stdout);
+  expect(await operator.read('/login/userinfo')).toMatchObject({ simulatorUrl: panel });
+  const smoked = await fetch(`${panel}sites/DEMO-003`, {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json' },
+    body: JSON.stringify({ do: 'smoke' }),
+  });
+  expect(smoked.status).toBe(200);
+  await expect
+    .poll(() => operator.list('/alarms?type=smoke&active=true'))
+    .toContainEqual(expect.objectContaining({ device: 'DEMO0031' }));
+
   expect(await demo.stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
   expect(readdirSync(temporary)).toEqual([]);
 });

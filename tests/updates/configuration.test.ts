@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
-import { bootDevices, readConfiguration } from '../../simulator/booting.ts';
+import { loadPlan, Simulation } from '../../simulator/index.ts';
 import { letBoltMove } from '../support/appliance.ts';
 import { sitewarden } from '../support/cli.ts';
 import { FSU_SECRET } from '../support/equipment.ts';
@@ -43,9 +43,12 @@ test('the simulator boots a lock, a gateway with its lock and a controller from 
   expect(headers['x-secrets-replaced']).toBe('4');
   const archive = unzipSync(body);
   expect(Object.keys(archive)).toContain('gateways/GW%3A000001.json');
-  const files = Object.entries(archive).map(([name, bytes]) => readConfiguration(name, bytes));
-  const { fleet, stop } = await bootDevices(files, clock);
-  onTestFinished(stop);
+  const files = Object.values(archive).map((bytes) => JSON.parse(Buffer.from(bytes).toString()));
+  const zip = join(temporaryFolder(), 'files.zip');
+  writeFileSync(zip, body);
+  const simulation = await Simulation.start(await loadPlan([zip]), { clock });
+  onTestFinished(() => simulation.stop());
+  const { fleet } = simulation;
   expect(fleet.locks.get(lock.deviceNo).firmware.parameters.values).toMatchObject({
     heartbeatS: 120,
   });

@@ -70,9 +70,15 @@ export function LockSetupFacts(props: SetupProps) {
   });
   // Only the device's own edge has the key that it needs.
   if (isCentre && (isError || site.isError)) return <Text size="sm">{t('sync.setup.atEdge')}</Text>;
-  const broker = isCentre
-    ? [t('sync.setup.port'), setup && String(setup.mqttPort)]
-    : [t('secret.broker'), setup && `${location.hostname}:${setup.mqttPort}`];
+  const at = (port: number) => (isCentre ? String(port) : `${location.hostname}:${port}`);
+  const plain = [t(isCentre ? 'sync.setup.port' : 'secret.broker'), setup && at(setup.mqttPort)];
+  const secured = setup?.mqttsPort
+    ? [
+        [t(isCentre ? 'secret.tlsPort' : 'secret.tlsBroker'), at(setup.mqttsPort)],
+        [t('secret.fingerprint'), setup.certificate],
+      ]
+    : [];
+  const brokers = setup?.mqttPort === 0 ? secured : [plain, ...secured];
   const isOwn = dialect === OWN_DIALECT;
   const signing = [
     [t('secret.kid'), setup?.kid],
@@ -80,7 +86,7 @@ export function LockSetupFacts(props: SetupProps) {
     ...(epoch ? [[t('secret.epoch'), String(epoch + 1)]] : []),
   ];
   const settings = [
-    ...(connects ? [broker] : []),
+    ...(connects ? brokers : []),
     ...(connects && deviceNo ? [[t(isOwn ? 'secret.user' : 'dialects.user'), deviceNo]] : []),
     ...(isOwn ? signing : []),
   ];

@@ -1,4 +1,4 @@
-import { Alert, AppShell, Badge, Burger, Group, Title } from '@mantine/core';
+import { Alert, Anchor, AppShell, Badge, Burger, Group, Title } from '@mantine/core';
 import { useDidUpdate, useDisclosure, useMediaQuery } from '@mantine/hooks';
 import { IconHelpCircle, IconPlugConnectedX } from '@tabler/icons-react';
 import { useEffect } from 'react';
@@ -76,6 +76,19 @@ export default function Layout({ screen, session }: { screen: ScreenName; sessio
             <Badge variant="outline" tt="none" visibleFrom="md" mr="xs" flex="none">
               {t('shell.demo')}
             </Badge>
+          )}
+          {session.simulatorUrl && (
+            <Anchor
+              href={`${session.simulatorUrl}?language=${language}`}
+              target="_blank"
+              rel="noreferrer"
+              size="sm"
+              visibleFrom="md"
+              mr="xs"
+              flex="none"
+            >
+              {t('shell.simulator')}
+            </Anchor>
           )}
           {!isNarrow && notices}
           {!held && <GlobalSearch session={session} />}

@@ -43,6 +43,7 @@ export async function userInfoOf(
       .executeTakeFirstOrThrow();
 
   const activationDue = shown.email !== null && !emailActivated && (await mailer.isReady());
+  const demo = await readSetting(reads, 'demo');
   return {
     user: {
       id,
@@ -62,6 +63,7 @@ export async function userInfoOf(
     ...(await navigationOf(reads, caller)),
     role: core.role,
     holds: await holdsOn(core, reads),
-    demo: (await readSetting(reads, 'demo')) !== undefined,
+    demo: demo !== undefined,
+    simulatorUrl: demo?.startsWith('http://') ? demo : undefined,
   };
 }

@@ -16,6 +16,19 @@ const NO_DIAL_IN = text(
   '所选控制器为主动接入方式，但本系统启动时未指定 --fsu-port，请填写将要使用的端口',
 );
 
+const NO_BROKER = text(
+  'The appliance was started with no port for locks. Give the port that it will have',
+  '本系统启动时未开启电子锁端口，请填写将要使用的端口',
+);
+
+/** Where a device that speaks TLS calls its centre's host, and the SHA-256 of the certificate that it is to accept. */
+interface Secured {
+  port: number;
+  fingerprint: string;
+}
+
+export type ConfigurationFile = DeviceConfiguration & { tls?: Secured | null };
+
 /** What is the same for all the files of one request. */
 export interface Setting {
   db: Db;
@@ -23,7 +36,9 @@ export interface Setting {
   trustedKey: TrustedKey;
   generatedAt: string;
   host: string;
+  /** 0 if the appliance has none. */
   mqttPort: number;
+  tls: Secured | null;
   fsuPort: number | null;
 }
 
@@ -40,10 +55,15 @@ const headOf = (
 ) => ({ format: CONFIGURATION_FORMAT, deviceNo, generatedAt, centre, secret, trustedKey }) as const;
 
 /** A device reports its parameters' version as proof that it has their centre too, so that goes before the typed one. */
-function linkOf({ orders, host, mqttPort }: Setting, device: Device) {
+function linkOf({ orders, host, mqttPort, tls }: Setting, device: Device, calls = true) {
   const order = orders.due(device, { parameters: 0 });
+  const centre = calls ? (order?.centre ?? { host, port: mqttPort }) : null;
+  if (centre?.port === 0) throw invalidField('mqttPort', NO_BROKER);
+  // Parameters name one port, and the device must call that one.
+  const isSecured = calls && (!order?.centre || order.centre.port === tls?.port);
   return {
-    centre: order?.centre ?? { host, port: mqttPort },
+    centre,
+    tls: isSecured ? tls : null,
     parameters: order ? { version: order.version, values: order.values } : null,
   };
 }
@@ -63,7 +83,7 @@ export async function sentElsewhere(db: Db, orders: ParameterOrders, ids: string
   });
 }
 
-async function lockFile(setting: Setting, device: Device): Promise<DeviceConfiguration> {
+async function lockFile(setting: Setting, device: Device): Promise<ConfigurationFile> {
   const { type, passive, gatewayNo, stateEpoch } = await setting.db
     .selectFrom('locks')
     .leftJoin('gateways', 'gateways.id', 'locks.gatewayId')
@@ -71,10 +91,10 @@ async function lockFile(setting: Setting, device: Device): Promise<DeviceConfigu
     .select(['type', 'passive', 'gateways.deviceNo as gatewayNo', 'stateEpoch'])
     .where('locks.id', '=', device.id)
     .executeTakeFirstOrThrow();
-  const { centre, parameters } = linkOf(setting, device);
-  const head = headOf(setting, device, passive || gatewayNo ? null : centre);
+  const { centre, tls, parameters } = linkOf(setting, device, !passive && !gatewayNo);
   return {
-    ...head,
+    ...headOf(setting, device, centre),
+    tls,
     kind: 'lock',
     type: type as LockType,
     epoch: (stateEpoch ?? 0) + 1,
@@ -83,17 +103,17 @@ async function lockFile(setting: Setting, device: Device): Promise<DeviceConfigu
   };
 }
 
-async function gatewayFile(setting: Setting, device: Device): Promise<DeviceConfiguration> {
+async function gatewayFile(setting: Setting, device: Device): Promise<ConfigurationFile> {
   const wired = setting.db
     .selectFrom('field_devices')
     .select('deviceNo')
     .where('gatewayId', '=', device.id);
   const locks = (await wired.orderBy('deviceNo').execute()).map(({ deviceNo }) => deviceNo);
-  const { centre, parameters } = linkOf(setting, device);
-  return { ...headOf(setting, device, centre), kind: 'gateway', locks, parameters };
+  const { centre, tls, parameters } = linkOf(setting, device);
+  return { ...headOf(setting, device, centre), tls, kind: 'gateway', locks, parameters };
 }
 
-async function controllerFile(setting: Setting, device: Device): Promise<DeviceConfiguration> {
+async function controllerFile(setting: Setting, device: Device): Promise<ConfigurationFile> {
   const { db, fsuPort } = setting;
   const row = await db
     .selectFrom('controllers')

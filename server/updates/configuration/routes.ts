@@ -48,6 +48,14 @@ const takesNone = ({ deviceNo }: Row) =>
     ),
   });
 
+const fields = {
+  ...configurationFields,
+  mqttsPort: {
+    ...configurationFields.mqttPort,
+    label: text('Port for locks and gateways with TLS', '电子锁和网关端口（TLS）'),
+  },
+} as const;
+
 interface Parts {
   core: Core;
   writer: ResourceWriter;
@@ -91,6 +99,14 @@ export function configurationRoutes({
 }: Parts): Route[] {
   const { links, orders } = devices;
   const shared = { marks: ['configuration-files:create' as const], limit: MAX_CONFIGURATION_FILES };
+
+  /** Without a plain port, the one that is typed can only be for TLS. */
+  const brokerFor = (typed: Record<string, unknown>) => {
+    const { mqttPort, mqttsPort, tls } = links.listeners;
+    const port = Number(typed.mqttsPort ?? (mqttPort ? mqttsPort : (typed.mqttPort ?? mqttsPort)));
+    const secured = tls ? { port, fingerprint: tls.certificate.fingerprint } : null;
+    return { mqttPort: Number(typed.mqttPort ?? (mqttPort || secured?.port) ?? 0), tls: secured };
+  };
 
   const replaceSecret = async (tx: Tx, caller: Caller, { id, deviceNo, kind }: Row) => {
     if (kind === 'lock')
@@ -151,7 +167,7 @@ export function configurationRoutes({
       summary:
         'One JSON file, or a ZIP of one for each device. With replaceSecrets each holds a new secret, and the old ones stop working at once',
       action: 'configured',
-      fields: configurationFields,
+      fields,
       names: [],
       async handle(chosen, { caller, body }) {
         const replaces = body.replaceSecrets === true;
@@ -180,7 +196,7 @@ export function configurationRoutes({
               generatedAt: isoTime(core.clock.now()),
             },
             host: String(body.host),
-            mqttPort: Number(body.mqttPort ?? ports().mqttPort),
+            ...brokerFor(body),
             fsuPort: Number(body.fsuPort ?? ports().fsuPort) || null,
           };
           const made = [];
