@@ -7,6 +7,7 @@ import { World } from '../../simulator/world/world.ts';
 import type { Appliance } from '../appliance.ts';
 import { Fatal } from '../system/fatal.ts';
 import { writeSetting } from '../system/settings.ts';
+import { LOST_KEY } from './access.ts';
 import type { Acting } from './acting.ts';
 import type { Crew } from './crew.ts';
 import type { Installed } from './equipment-world.ts';
@@ -41,6 +42,15 @@ function sitesOf({ fleet, installed }: DemoParts): Site[] {
   });
 }
 
+/** So that the first key that a visitor tries opens a door. The lost one stays as its finder has it. */
+async function refreshKeys({ core }: Appliance, crew: Crew) {
+  for (const [keyNo, key] of crew.keys) {
+    const isCurrent = key.passes.some(({ message }) => message.notAfter > core.clock.now());
+    if (isCurrent || keyNo === LOST_KEY) continue;
+    await crew.sync(key).catch((err) => core.log.info({ err, keyNo }, 'a demo key was refused'));
+  }
+}
+
 /** Serves the simulator's panel for the demo's own devices, and tells the console where it is. */
 export async function startDemoPanel(
   appliance: Appliance,
@@ -50,6 +60,7 @@ export async function startDemoPanel(
 ) {
   const { clock, reads, writes } = appliance.core;
   const { crew, fitter } = parts;
+  await refreshKeys(appliance, crew);
   const holders = await reads
     .selectFrom('keys')
     .innerJoin('accounts', 'accounts.id', 'keys.holderId')

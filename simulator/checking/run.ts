@@ -1,7 +1,7 @@
 import type { Clock } from '../../drivers/clock.ts';
 import type { ApplianceClient } from '../appliance/client.ts';
 import { SimulatorFault } from '../fault.ts';
-import { liftAlarms } from '../registering/remove.ts';
+import { processAlarms } from '../registering/remove.ts';
 import { connectionOf } from '../world/site.ts';
 import type { World } from '../world/world.ts';
 import { calm, carryOut } from './deeds.ts';
@@ -83,7 +83,7 @@ export async function runScenario(
   await orFault(calm(stage), note);
   for (const cause of await stage.withdrawKeys()) note(cause);
   await orFault(
-    observer.newRows('alarm').then((raised) => liftAlarms(client, raised)),
+    observer.newRows('alarm').then((raised) => processAlarms(client, raised)),
     note,
   );
   return done === steps.length;

@@ -1,16 +1,12 @@
-import { createSocket } from 'node:dgram';
-import { once } from 'node:events';
 import { open, rm } from 'node:fs/promises';
-import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import JSON5 from 'json5';
 import { type Clock, systemClock } from '../../drivers/clock.ts';
 import type { ApplianceClient } from '../appliance/client.ts';
 import { addressOf, ownAddressTowards, Refusal } from '../appliance/line.ts';
-import { serveOnTcp } from '../equipment/ports.ts';
 import { messageOf, SimulatorFault } from '../fault.ts';
 import { FLEET_FORMAT, type TypedFleetFile } from '../sources/fleet-format.ts';
-import { causeOf } from '../world/buses.ts';
+import { freePorts } from './free-ports.ts';
 import { Registrar } from './registrar.ts';
 import { registerSite } from './sites.ts';
 
@@ -45,39 +41,23 @@ export const namesFor = (prefix: string) => ({
   'api-tokens': `模拟钥匙座 Simulated dock ${prefix}`,
 });
 
-async function tryPort(host: string, wanted: number): Promise<number> {
-  const tcp = await serveOnTcp(() => {}, wanted, host);
-  const udp = createSocket(isIPv6(host) ? 'udp6' : 'udp4');
-  await once(udp.bind(tcp.port, host), 'listening').finally(() => {
-    udp.close();
-    return tcp.stop();
-  });
-  return tcp.port;
-}
-
-function freePorts(host: string, first: number) {
-  const given = new Set<number>();
-  let next = first;
-  return async () => {
-    for (;;) {
-      const port = await tryPort(host, next && next++).catch((error) => {
-        // Windows reserves ranges of ports, and refuses them as forbidden.
-        if (error.code === 'EADDRINUSE' || error.code === 'EACCES') return undefined;
-        throw new SimulatorFault(`equipment cannot listen on ${host}: ${causeOf(error)}`);
-      });
-      if (!port || given.has(port)) continue;
-      given.add(port);
-      return port;
-    }
-  };
-}
-
 function brokerOf(origin: string, { mqttPort, mqttsPort, certificate }: LockSetup, ca?: string) {
   const { hostname } = new URL(origin);
   const trust = ca ? { ca } : { fingerprint: certificate ?? undefined };
   if (mqttsPort) return { url: `mqtts://${hostname}:${mqttsPort}`, ...trust };
   if (mqttPort) return { url: `mqtt://${hostname}:${mqttPort}` };
   throw new SimulatorFault('the appliance takes no locks: it has no --mqtt-port or --mqtts-port');
+}
+
+/** A token may not issue tokens. Without one, keys are docked only in a run that signs in. */
+async function addDock(registrar: Registrar, name: string): Promise<string | undefined> {
+  try {
+    const dock = { name, roleId: 'role-dock', lifeDays: LIFE_DAYS };
+    return `${(await registrar.add('api-tokens', dock)).token}`;
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 403) return undefined;
+    throw error;
+  }
 }
 
 async function register(registrar: Registrar, options: RegisterOptions): Promise<TypedFleetFile> {
@@ -118,16 +98,12 @@ async function register(registrar: Registrar, options: RegisterOptions): Promise
     siteIds: sites.map(({ siteId }) => siteId),
     endsAt: new Date(clock.now() + LIFE_DAYS * 86_400_000).toISOString(),
   });
-  const dock = await registrar.add('api-tokens', {
-    name: names['api-tokens'],
-    roleId: 'role-dock',
-    lifeDays: LIFE_DAYS,
-  });
+  const dockToken = await addDock(registrar, names['api-tokens']);
   const accepted = origin.startsWith('https:') ? { fingerprint: trust?.fingerprint, ca } : {};
   return {
     format: FLEET_FORMAT,
     prefix,
-    appliance: { url: origin, ...accepted, dockToken: `${dock.token}` },
+    appliance: { url: origin, ...accepted, dockToken },
     broker,
     trustedKey: { kid: setup.kid, publicKey: setup.publicKey },
     keys: [issued.entry, inStock.entry],

@@ -5,7 +5,7 @@ import { namesFor } from './register.ts';
 import { SIMULATED } from './registrar.ts';
 
 /** Nothing will clear or review the alarms of a simulated device that is gone, and they would escalate to real people. */
-export async function liftAlarms(client: ApplianceClient, alarms: Row[], lift = false) {
+export async function processAlarms(client: ApplianceClient, alarms: Row[], lift = false) {
   const ids = alarms
     .filter(({ status }) => status === 'pending' || status === 'accessed')
     .map(({ id }) => id);
@@ -39,7 +39,9 @@ export async function removeFleet(client: ApplianceClient, { sites, keys, prefix
     const wanted = new Set<unknown>(values);
     for (const row of wanted.size > 0 ? await client.listAll(resource) : []) {
       if (!wanted.has(row[field])) continue;
-      if (row.remark !== SIMULATED) kept.push(`${row[field]}: it is not marked as simulated`);
+      // A district has no remark: its name marks it.
+      if (resource !== 'districts' && row.remark !== SIMULATED)
+        kept.push(`${row[field]}: it is not marked as simulated`);
       else
         await client.remove(resource, row.id).then(
           () => removed.add(row.id),
@@ -48,7 +50,7 @@ export async function removeFleet(client: ApplianceClient, { sites, keys, prefix
     }
   }
   const alarms = await client.listAll('alarms', { status: 'pending' });
-  await liftAlarms(
+  await processAlarms(
     client,
     alarms.filter(({ deviceId, siteId }) => removed.has(deviceId) || removed.has(siteId)),
     true,

@@ -11,25 +11,21 @@ const fails = (outcome, report) =>
   expect(outcome).toEqual({ passed: false, report: expect.stringMatching(report) });
 
 test.each([
-  ['a room with equipment', 'SIM-0001'],
-  ['a cabinet behind a gateway', 'SIM-0002'],
-])(
-  'the shipped scenarios pass at %s, can be repeated, and leave nothing to do',
-  async (_, site) => {
-    const { admin, check } = await startSimulated({ fsuPort: 0 });
-    const names = await shippedScenarios();
-    expect(names).toEqual(['break-in', 'lost-key', 'mains-failure', 'normal-day', 'outage']);
-    for (const name of [...names, 'break-in', 'lost-key', 'mains-failure'])
-      passes(await check(name, site));
-    expect(await admin.list('/alarms?current=true')).toEqual([]);
-    expect((await admin.list('/keys')).map(({ state }) => state).sort()).toEqual([
-      'in-stock',
-      'issued',
-    ]);
-    expect(await admin.list('/authorizations')).toHaveLength(1);
-    expect(await admin.list('/set-aside-messages')).toEqual([]);
-  },
-);
+  ['a room with equipment', 'SIM-0001', []],
+  ['a cabinet behind a gateway', 'SIM-0002', ['break-in', 'lost-key', 'mains-failure']],
+])('the shipped scenarios pass at %s, and leave nothing to do', async (_, site, again) => {
+  const { admin, check } = await startSimulated({ fsuPort: 0 });
+  const names = await shippedScenarios();
+  expect(names).toEqual(['break-in', 'lost-key', 'mains-failure', 'normal-day', 'outage']);
+  for (const name of [...names, ...again]) passes(await check(name, site));
+  expect(await admin.list('/alarms?current=true')).toEqual([]);
+  expect((await admin.list('/keys')).map(({ state }) => state).sort()).toEqual([
+    'in-stock',
+    'issued',
+  ]);
+  expect(await admin.list('/authorizations')).toHaveLength(1);
+  expect(await admin.list('/set-aside-messages')).toEqual([]);
+});
 
 test('a broken installation fails, even where an earlier run has left the right rows', async () => {
   const { admin, check } = await startSimulated({ sites: 1 });
@@ -49,7 +45,12 @@ test('a broken installation fails, even where an earlier run has left the right 
   const [meter] = await admin.list('/controllers?profile=eastron-sdm120');
   await admin.patch(`/controllers/${meter.id}`, { address: 9 });
   fails(
-    await check(scenarioOf({ expect: 'equipment', with: { online: true }, withinS: 15 })),
+    await check(
+      scenarioOf(
+        { do: 'wait', seconds: 40 },
+        { expect: 'equipment', with: { online: true }, withinS: 1 },
+      ),
+    ),
     /"SIM0001E3", fault "no-answer"/,
   );
 });

@@ -38,20 +38,6 @@ export function Scene({ site, shown }: { site: SiteView; shown?: Shown }) {
         data-wide={width > 1.6 * LEAST_WIDTH || undefined}
       >
         <rect className="floor" x={-width} y={FLOOR} width={3 * width} height={HEIGHT} />
-        {supplies.map(({ name, isOn, Glyph }) => (
-          <g
-            key={name}
-            className="supply"
-            data-cut={!isOn || undefined}
-            transform={`translate(12 ${CABLES[name]})`}
-          >
-            <Glyph size={14} y={-7} />
-            <text x={19} y={4}>
-              {t(`scene.${name}${isOn ? 'On' : 'Off'}`)}
-            </text>
-            <path d={`M112 0H${2 * width}`} />
-          </g>
-        ))}
         {doors.map((door, place) => (
           <g key={door.deviceNo} transform={`translate(${left + place * DOOR_WIDTH} 0)`}>
             <DoorFigure door={door} shown={shown?.door === door.deviceNo ? shown : undefined} />
@@ -84,6 +70,20 @@ export function Scene({ site, shown }: { site: SiteView; shown?: Shown }) {
             />
           ))}
         </g>
+        {supplies.map(({ name, isOn, Glyph }) => (
+          <g
+            key={name}
+            className="supply"
+            data-cut={!isOn || undefined}
+            transform={`translate(12 ${CABLES[name]})`}
+          >
+            <Glyph size={14} y={-7} />
+            <text x={19} y={4}>
+              {t(`scene.${name}${isOn ? 'On' : 'Off'}`)}
+            </text>
+            <path d={`M112 0H${2 * width}`} />
+          </g>
+        ))}
       </svg>
     </div>
   );
