@@ -70,7 +70,10 @@ const acting =
   };
 
 export function simulateCommand(): Command {
-  const run = withFiles('run', 'run the devices of these files, with their control panel')
+  const run = withFiles(
+    'run',
+    'run the devices of these files, with their control panel; the default',
+  )
     .addOption(option('--panel-host <address>', 'where the panel listens; 127.0.0.1 unless given'))
     .addOption(panelPortOption())
     .addOption(option('--no-panel', 'run without it'))

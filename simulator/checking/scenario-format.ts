@@ -3,14 +3,14 @@ import { join, parse } from 'node:path';
 import * as z from 'zod';
 import { messageOf, SimulatorFault } from '../fault.ts';
 import { SHIPPED_FOLDER } from '../shipped.ts';
-import { checkTyped, parseTyped, refuse, wording } from '../sources/typed-file.ts';
+import { checkTyped, line, parseTyped, refuse, wording } from '../sources/typed-file.ts';
 import { action, door, name } from '../world/actions.ts';
 
 const SCENARIO_FORMAT = 'sitewarden-scenario/1';
 const FOLDER = join(SHIPPED_FOLDER, 'scenarios');
 
 const seconds = z.number().min(0).max(3600);
-const say = z.string().trim().min(1).max(200).optional();
+const say = line(200).optional();
 
 /** What a person at the console does, and the passing of time. */
 const deed = z.discriminatedUnion('do', [

@@ -24,6 +24,7 @@ export interface RegisterOptions {
   caFile?: string;
   clock?: Clock;
   signal?: AbortSignal;
+  onProgress?(sitesDone: number): void;
 }
 
 interface LockSetup {
@@ -79,6 +80,7 @@ async function register(registrar: Registrar, options: RegisterOptions): Promise
   for (let number = 1; number <= options.sites; number++) {
     if (signal?.aborted) throw new SimulatorFault('it was stopped');
     sites.push(await registerSite(setting, number));
+    options.onProgress?.(number);
   }
 
   const holder = await registrar.keyHolder();

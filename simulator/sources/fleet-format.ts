@@ -2,11 +2,10 @@ import * as z from 'zod';
 import { publicKey } from '../../drivers/lock/values.ts';
 import { BUILT_IN_PROFILES, needsSecret } from '../../drivers/profiles/index.ts';
 import { tidyFingerprint } from '../appliance/trust.ts';
-import { refuse } from './typed-file.ts';
+import { line, refuse } from './typed-file.ts';
 
 export const FLEET_FORMAT = 'sitewarden-fleet/1';
 
-const line = (max: number) => z.string().trim().min(1, 'it is empty').max(max);
 const deviceNo = line(64).regex(/^[\w.:-]*$/, 'it may have only letters, digits and . : _ -');
 const name = line(100).optional();
 const secret = line(128);

@@ -1,5 +1,5 @@
 import JSON5 from 'json5';
-import type * as z from 'zod';
+import * as z from 'zod';
 import english from 'zod/v4/locales/en.js';
 import { SimulatorFault } from '../fault.ts';
 
@@ -72,6 +72,15 @@ export function checkTyped<Read>(name: string, given: unknown, schema: z.ZodType
   const rest = issues.length - faults.length;
   throw new SimulatorFault(`${name}: ${faults.join('; ')}${rest ? `; and ${rest} more` : ''}`);
 }
+
+/** Text that is safe to print to a terminal. */
+export const line = (max: number) =>
+  z
+    .string()
+    .trim()
+    .min(1, 'it is empty')
+    .max(max)
+    .regex(/^\P{Cc}*$/u, 'it has a line break, tab or other control character');
 
 export const formatOf = (given: unknown) => fieldOf(given, 'format');
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { line } from '../sources/typed-file.ts';
 
-export const name = z.string().trim().min(1).max(64);
+export const name = line(64);
 
 /** A device number, or a place among the site's doors from 1. The first, unless given. */
 export const door = z

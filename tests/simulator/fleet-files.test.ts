@@ -44,6 +44,7 @@ test.each([
   ['mqtts://10.0.0.5', '10.0.0.5', 'broker > url: give it as in mqtts://'],
   ['mqtts:', 'mqtt:', 'broker > url: it has no TLS'],
   [/fingerprint: '.{6}/, "fingerprint: '", 'fingerprint has 64 hex digits'],
+  ['Room 1', 'Room\\t1', 'ROOM-1 > name: it has a line break, tab'],
   ['fleet/1', 'fleet/2', 'format: it must be “sitewarden-fleet/1”'],
   [/.*/s, ' \n', 'is empty'],
 ])('with %s typed as %s, the fault is named', async (right, wrong, cause) => {

@@ -15,6 +15,8 @@ export { SimulatorFault } from '../../../simulator/fault.ts';
 export { MAX_SITES } from '../../../simulator/registering/register.ts';
 export { tidyUrl } from '../../../simulator/sources/fleet-format.ts';
 
+const SITES_PER_LINE = 25;
+
 export interface Terminal {
   say(line: string): void;
   /** Ctrl+C. */
@@ -68,8 +70,10 @@ type RegisterFlags = Reach & Pick<RegisterOptions, 'sites' | 'prefix' | 'firstPo
 export async function register(path: string, flags: RegisterFlags, { say, signal }: Terminal) {
   const { url, sites, prefix, firstPort, ca: caFile } = flags;
   const address = url ? { origin: url, trust: trustOf(flags) } : undefined;
+  const onProgress = (done: number) =>
+    done % SITES_PER_LINE === 0 && say(`  ${done} of ${sites} sites`);
   await signedIn(address, flags, (client) =>
-    registerFleet(client, path, { sites, prefix, firstPort, caFile, signal }),
+    registerFleet(client, path, { sites, prefix, firstPort, caFile, signal, onProgress }),
   );
   const devices = counted(devicesIn(await planOf([path], flags)), 'device');
   say(`Registered ${counted(sites, 'site')} with ${devices} and 2 keys, all marked as simulated.`);
@@ -113,8 +117,9 @@ export async function check(paths: string[], flags: CheckFlags, { say, signal }:
     } finally {
       await simulation.stop();
     }
-    const tally = `${scenarios.length - failed.length} of ${counted(scenarios.length, 'scenario')} passed`;
-    say(`\n${failed.length > 0 ? `FAILED: ${failed.join('; ')}.` : 'PASSED:'} ${tally}.`);
+    const tally = `${scenarios.length - failed.length} of ${counted(scenarios.length, 'scenario')}`;
+    say('');
+    say(failed.length > 0 ? `FAILED: ${failed.join('; ')}. ${tally} passed.` : `PASSED: ${tally}.`);
     return failed.length === 0;
   });
 }
