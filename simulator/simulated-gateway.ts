@@ -11,6 +11,7 @@ export type SimulatedGatewayOptions = Omit<GatewayConfig, 'clock'> & UplinkOptio
 
 /** A gateway's firmware on one MQTT connection, with the locks that are wired to it. */
 export class SimulatedGateway {
+  readonly deviceNo: string;
   readonly firmware: GatewayFirmware;
   readonly uplink: Uplink;
   private readonly wired = new Map<string, { lock: LockHost; unwatch: Cancel }>();
@@ -23,6 +24,7 @@ export class SimulatedGateway {
     private readonly options: SimulatedGatewayOptions,
     private readonly clock: Clock,
   ) {
+    this.deviceNo = options.deviceNo;
     const centre = { host: options.host, port: options.port };
     const board = { start: startProgram, ...options.board };
     this.firmware = new GatewayFirmware({ ...options, centre, board, clock: clock.now() });
@@ -40,10 +42,6 @@ export class SimulatedGateway {
         this.inFlight = new Set();
       },
     });
-  }
-
-  get deviceNo(): string {
-    return this.options.deviceNo;
   }
 
   get isConnected(): boolean {
