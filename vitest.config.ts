@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const LONG =
-  /tests\/(console\/|cli\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/|sync\/(chaos|every))/;
+  /tests\/(console\/|cli\/|deploy\/|transfer\/|identity\/permissions|access\/agreement|updates\/scenario|postgres\/|sync\/(chaos|every))/;
 
 /** The long files first, so that no core stands idle at the end. A fresh machine has no timings. */
 class LongFirst extends BaseSequencer {
@@ -11,6 +11,9 @@ class LongFirst extends BaseSequencer {
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
+
+const ALL = 'tests/**/*.test.ts';
+const IN_BROWSER = 'tests/console/*.test.ts';
 
 /** What matters most to a centre, and is run a second time with each appliance on PostgreSQL. */
 const ON_BOTH = [
@@ -32,10 +35,11 @@ const ALL_ON_POSTGRES = [
 ];
 
 // The limits only end a test that hangs: nothing here measures speed.
-const project = (dialect: string, include: string[]) => ({
+const project = (dialect: string, include: string[], exclude: string[] = []) => ({
   test: {
     name: dialect,
     include,
+    exclude,
     provide: { dialect },
     // Each test makes its own appliance and shares no state, so the code need be loaded only once.
     isolate: false,
@@ -51,8 +55,10 @@ const onPostgres = (names: string[]) =>
   );
 
 function projectsOf(mode: string) {
-  if (mode === 'test') return [project('sqlite', ['tests/**/*.test.ts']), onPostgres(ON_BOTH)];
+  if (mode === 'test') return [project('sqlite', [ALL]), onPostgres(ON_BOTH)];
   if (mode === 'postgres') return [onPostgres(ALL_ON_POSTGRES)];
+  if (mode === 'lite') return [project('sqlite', [IN_BROWSER])];
+  if (mode === 'server') return [project('sqlite', [ALL], [IN_BROWSER]), onPostgres(ON_BOTH)];
   // A check needs a program that Debian does not have, and is run by its own command.
   return [project('sqlite', [`tests/**/${mode}.check.ts`])];
 }

@@ -1,90 +1,27 @@
 // Writes dist/: cli.js is the whole appliance, and web/ is the console that it serves.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
+//   --lite            builds the console on Preact
+//   --console-to DIR  writes only the console, into DIR, and leaves dist/ as it is
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { buildConsole } from './build-console.js';
 import { buildSimulator } from './build-simulator.js';
 import { bundleForNode } from './bundle-node.js';
-import { localeFaults } from './locales.js';
-import { sharedChunks } from './shared-chunks.js';
+import { licencesOfBundled } from './licences.js';
 
-const PAGES = [
-  { entry: 'web/main.tsx', template: 'web/index.html', file: 'index.html' },
-  { entry: 'web/api-docs/api-docs.ts', template: 'web/api-docs/index.html', file: 'api-docs.html' },
-];
+const { lite = false, 'console-to': consoleFolder } = parseArgs({
+  options: { lite: { type: 'boolean' }, 'console-to': { type: 'string' } },
+}).values;
 
-function checkLocales() {
-  const read = (/** @type {string} */ language) =>
-    Object.fromEntries(
-      readdirSync(`web/locales/${language}`).map((file) => [
-        file,
-        JSON.parse(readFileSync(`web/locales/${language}/${file}`, 'utf8')),
-      ]),
-    );
-  const faults = localeFaults({ 'en-US': read('en-US'), 'zh-CN': read('zh-CN') });
-  if (faults.length === 0) return;
-  console.error(faults.join('\n'));
-  process.exit(1);
+if (consoleFolder) await buildConsole(consoleFolder, { lite });
+else {
+  rmSync('dist', { recursive: true, force: true });
+  await Promise.all([
+    buildConsole('dist/web', { lite }),
+    bundleForNode('server/cli/main.ts', 'dist/cli.js'),
+    buildSimulator(),
+  ]);
+  chmodSync('dist/cli.js', 0o755);
+  writeFileSync('dist/THIRD-PARTY-LICENCES.txt', licencesOfBundled());
 }
-
-/**
- * JSMpeg's first line adds a style element for controls that we do not use, which the console's
- * content security policy would refuse with an error.
- * @type {import('esbuild').Plugin}
- */
-const playerWithoutStyles = {
-  name: 'player-without-styles',
-  setup({ onLoad }) {
-    onLoad({ filter: /jsmpeg-player\.esm\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(/^.*'inject-css'.*\n/, ''),
-    }));
-  },
-};
-
-async function buildConsole() {
-  const { metafile } = await build({
-    entryPoints: [...PAGES.map(({ entry }) => entry), 'web/icon.svg'],
-    outdir: 'dist/web/assets',
-    entryNames: '[name]-[hash]',
-    chunkNames: '[name]-[hash]',
-    assetNames: '[name]-[hash]',
-    loader: { '.svg': 'copy', '.woff2': 'file', '.woff': 'file', '.png': 'dataurl' },
-    bundle: true,
-    splitting: true,
-    plugins: [await sharedChunks(), playerWithoutStyles],
-    format: 'esm',
-    target: ['chrome111', 'firefox115', 'safari16.4'],
-    charset: 'utf8',
-    minify: true,
-    metafile: true,
-    logLevel: 'warning',
-  });
-  const outputs = Object.entries(metafile.outputs);
-  for (const [file] of outputs)
-    writeFileSync(`${file}.gz`, gzipSync(readFileSync(file), { level: 9 }));
-
-  const [icon = ''] = outputs.find(([file]) => file.endsWith('.svg')) ?? [];
-  const url = (/** @type {string} */ file) => `/assets/${basename(file)}`;
-  for (const { entry, template, file } of PAGES) {
-    const [script = '', main] = outputs.find(([, output]) => output.entryPoint === entry) ?? [];
-    const preloads = main?.imports.filter(({ kind }) => kind === 'import-statement') ?? [];
-    const tags = [
-      `<link rel="icon" href="${url(icon)}" />`,
-      `<link rel="stylesheet" href="${url(main?.cssBundle ?? '')}" />`,
-      ...preloads.map(({ path }) => `<link rel="modulepreload" href="${url(path)}" />`),
-      `<script type="module" src="${url(script)}"></script>`,
-    ];
-    const page = readFileSync(template, 'utf8');
-    writeFileSync(`dist/web/${file}`, page.replace('<!-- assets -->', tags.join('\n    ')));
-  }
-}
-
-checkLocales();
-rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  bundleForNode('server/cli/main.ts', 'dist/cli.js'),
-  buildConsole(),
-  buildSimulator(),
-]);
-chmodSync('dist/cli.js', 0o755);
-console.log('Built dist/cli.js and dist/web.');
+// On standard error, because `npm pack` builds, and scripts read the package's name from its output.
+console.error(`Built ${consoleFolder ?? 'dist/cli.js and dist/web'}${lite ? ' (lite)' : ''}.`);

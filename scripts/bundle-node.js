@@ -1,13 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { build } from 'esbuild';
+import { noteBundled } from './licences.js';
 
 /** Bundled CommonJS packages call `require`, which an ES module lacks. */
 const REQUIRE =
   "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
 
 /** @param {string} entry @param {string} outfile @param {string[]} [external] */
-export function bundleForNode(entry, outfile, external = []) {
-  return build({
+export async function bundleForNode(entry, outfile, external = []) {
+  const { metafile } = await build({
     entryPoints: { [basename(outfile, '.js')]: entry },
     outdir: dirname(outfile),
     splitting: true,
@@ -23,6 +24,8 @@ export function bundleForNode(entry, outfile, external = []) {
     minifySyntax: true,
     lineLimit: 200,
     legalComments: 'linked',
+    metafile: true,
     logLevel: 'warning',
   });
+  noteBundled(metafile);
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { Fatal } from '../system/fatal.ts';
 import { VERSION } from '../system/version.ts';
+import { missingSqlite } from './missing-sqlite.ts';
 
 /** Only the one that is asked for is loaded, so that `simulate` runs where SQLite is not installed. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
@@ -31,7 +32,8 @@ for (const [name, load] of asked.length > 0 ? asked : Object.entries(COMMANDS))
 
 try {
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = missingSqlite(thrown) ?? thrown;
   if (!(error instanceof Fatal)) throw error;
   process.stderr.write(`sitewarden: ${error.message.replace(/\s*\n\s*/g, ' ')}\n`);
   process.exitCode = 1;

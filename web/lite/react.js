@@ -1,0 +1,10 @@
+// What the lite build imports as `react`: preact/compat, and the one part of React 19 that it lacks.
+export * from 'preact/compat';
+export { default } from 'preact/compat';
+
+/**
+ * Mantine wraps closed tabs and dropdowns in this. Preact cannot stop a component's effects and keep
+ * its state, so hidden content is unmounted: it must not go on fetching or playing.
+ * @param {{ mode?: 'visible' | 'hidden', children?: import('preact').ComponentChildren }} props
+ */
+export const Activity = ({ mode, children }) => (mode === 'hidden' ? null : children);
