@@ -1,4 +1,5 @@
 // What the lite build imports as `react`: preact/compat, and the one part of React 19 that it lacks.
+// @ts-expect-error Its types are declared as CommonJS, though it is an ES module.
 export * from 'preact/compat';
 export { default } from 'preact/compat';
 
