@@ -60,7 +60,7 @@ export async function tryImage(buildah, image, folder) {
     assert.equal(exec(['test', '-w', '/opt/sitewarden/dist/cli.js']).status, 1);
     passed(`it runs as user ${uid}, who cannot change the program`);
 
-    const ca = new X509Certificate(readFileSync(join(volume, 'CERTFILE'))).toString();
+    const ca = new X509Certificate(readFileSync(join(volume, 'tls.pem'))).toString();
     const secure = () => ({ port: box.portOf('https'), ca });
     const plain = { port: box.portOf('http') };
     await loadConsole(secure());
