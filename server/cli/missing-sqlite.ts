@@ -1,4 +1,5 @@
-import { fileURLToPath } from 'node:url';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { errorMessage, Fatal } from '../system/fatal.ts';
 
 /** By their words, because they come wrapped in the fault of whatever first needed a database. */
@@ -11,9 +12,9 @@ const CAUSES: [RegExp, string][] = [
 export function missingSqlite(error: unknown): Fatal | undefined {
   const [, cause] = CAUSES.find(([words]) => words.test(errorMessage(error))) ?? [];
   if (!cause) return undefined;
-  const installation = fileURLToPath(new URL('..', import.meta.url));
+  const manifest = createRequire(import.meta.url).resolve('better-sqlite3/package.json');
   return new Fatal(
     `this command needs the native module better-sqlite3, which ${cause}. Install Sitewarden again ` +
-      `with scripts allowed, or run "npm rebuild better-sqlite3" in the project that holds ${installation}`,
+      `with scripts allowed, or run "npm rebuild better-sqlite3" in ${resolve(manifest, '../../..')}`,
   );
 }
