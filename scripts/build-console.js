@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { noteBundled } from './licences.js';
 import { localeFaults } from './locales.js';
+import { narrowImports } from './narrow-imports.js';
 import { sharedChunks } from './shared-chunks.js';
 
 const PAGES = [
@@ -63,7 +64,7 @@ export async function buildConsole(folder, { lite }) {
     alias: lite ? PREACT : {},
     bundle: true,
     splitting: true,
-    plugins: [await sharedChunks(), playerWithoutStyles],
+    plugins: [await sharedChunks(), narrowImports, playerWithoutStyles],
     format: 'esm',
     target: ['chrome111', 'firefox115', 'safari16.4'],
     charset: 'utf8',

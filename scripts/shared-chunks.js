@@ -18,7 +18,7 @@ export async function sharedChunks() {
   return {
     name: 'shared-chunks',
     setup(build) {
-      build.onLoad({ filter: /\.tsx$/ }, async ({ path }) => {
+      build.onLoad({ filter: /\.tsx$/, namespace: 'file' }, async ({ path }) => {
         const source = await readFile(path, 'utf8');
         if (!/^export default /m.test(source)) return undefined;
         const before = screens.includes(path) ? LAYOUT : APP;

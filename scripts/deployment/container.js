@@ -1,6 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { ADMIN_PASSWORD, start } from './started.js';
 import { run } from './steps.js';
 
@@ -22,7 +21,7 @@ const IN_CHROOT = {
 const finish = ([program = '', ...args]) => spawnSync(program, args, { encoding: 'utf8' });
 
 /**
- * Does with buildah what an engine would do with an image's settings.
+ * Does with buildah what an engine would do with an image's settings. Its volume lasts between runs.
  * @param {string[]} buildah @param {string} image @param {string} folder
  */
 export async function createContainer(buildah, image, folder) {
@@ -30,29 +29,24 @@ export async function createContainer(buildah, image, folder) {
   /** @type {Settings} */
   const settings = JSON.parse(described).Docker.config;
   await run([...buildah, 'from', '--pull-never', '--name=box', image]);
-  const root = finish([...buildah, 'mount', 'box']).stdout.trim();
-  // A new volume takes the owner and mode of the image's folder.
-  const volume = join(folder, 'volume');
-  await run(['cp', '--archive', join(root, 'data'), volume]);
 
   /** @param {string[]} words @param {object} [variables] */
   const inside = (words, variables) => [
-    ...[...buildah, 'run', '--isolation=chroot', `--volume=${volume}:/data`],
+    ...[...buildah, 'run', '--isolation=chroot'],
     ...Object.entries({ ...IN_CHROOT, ...variables }).map(([name, is]) => `--env=${name}=${is}`),
     ...['box', '--', ...words],
   ];
   return {
     settings,
-    volume,
     /** @param {string[]} words @param {object} [variables] */
     exec: (words, variables) => finish(inside(words, variables)),
 
     /** Runs the image's own command. The stop signal goes to it, as buildah would only kill it. */
     async start() {
-      const notingPid = ['sh', '-c', 'echo $$ > /data/pid && exec "$@"', 'sh'];
+      const notingPid = ['sh', '-c', 'echo $$ && exec "$@"', 'sh'];
       const words = inside([...notingPid, ...settings.Entrypoint, ...settings.Cmd]);
       const started = await start(words, folder);
-      const pid = Number(readFileSync(join(volume, 'pid'), 'utf8'));
+      const pid = Number.parseInt(started.printed, 10);
       const stop = () => {
         if (existsSync(`/proc/${pid}`)) process.kill(pid, settings.StopSignal);
         return started.ended;

@@ -38,6 +38,7 @@ export async function start([program = '', ...args], cwd) {
   return {
     ended,
     stop,
+    printed,
     logged: () => logged,
     /** @param {string} scheme */
     portOf: (scheme) => Number(new RegExp(` ${scheme}://[^:]+:(\\d+)`).exec(printed)?.[1]),

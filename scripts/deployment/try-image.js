@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { X509Certificate } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import { connectAsync } from 'mqtt';
 import { ask, loadConsole, signIn, unlock } from './api.js';
 import { createContainer } from './container.js';
@@ -43,7 +42,7 @@ async function openLock(call, port, ca) {
 /** Throws at the first thing that the image does wrong.
  * @param {string[]} buildah @param {string} image @param {string} folder */
 export async function tryImage(buildah, image, folder) {
-  const { settings, volume, exec, start } = await createContainer(buildah, image, folder);
+  const { settings, exec, start } = await createContainer(buildah, image, folder);
   assert.deepEqual(Object.keys(settings.Volumes), ['/data']);
   const version = exec(['node', '--version']).stdout.trim();
   assert.match(version, /^v24\./);
@@ -60,7 +59,7 @@ export async function tryImage(buildah, image, folder) {
     assert.equal(exec(['test', '-w', '/opt/sitewarden/dist/cli.js']).status, 1);
     passed(`it runs as user ${uid}, who cannot change the program`);
 
-    const ca = new X509Certificate(readFileSync(join(volume, 'tls.pem'))).toString();
+    const ca = new X509Certificate(exec(['cat', '/data/tls.pem']).stdout).toString();
     const secure = () => ({ port: box.portOf('https'), ca });
     const plain = { port: box.portOf('http') };
     await loadConsole(secure());

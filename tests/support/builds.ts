@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { startTestAppliance } from './appliance.ts';
 import { temporaryFolder } from './folders.ts';
 
 /** Builds the console on Preact for this test, and gives what `consoleFolder` takes. */
@@ -14,17 +15,18 @@ export async function buildLiteConsole() {
   return folder;
 }
 
-/** Counts the gzipped JavaScript that a page is sent from now on, in KB of 1,000 bytes. */
-export function weighScripts(page) {
-  const sizes = [];
-  page.on('response', (response) => {
-    if (new URL(response.url()).pathname.endsWith('.js'))
-      sizes.push(
-        response
-          .request()
-          .sizes()
-          .then(({ responseBodySize }) => responseBodySize),
-      );
-  });
-  return async () => (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0) / 1000;
+/** An appliance with this console, and one lock that has been opened, so that the dashboard has charts. */
+export async function startWithConsole(consoleFolder) {
+  const box = await startTestAppliance({ consoleFolder });
+  const row = await box.admin.addLock({ installState: 'in-service' });
+  const lock = await box.plainLock(row);
+  await lock.status();
+  await lock.event(1, 'unlocked', { ts: box.clock.now() });
+  return { ...box, row, lock };
+}
+
+export async function signInToDashboard(page) {
+  await page.goto('/');
+  await page.submitSignIn();
+  await page.locator('.uplot canvas').first().waitFor();
 }
