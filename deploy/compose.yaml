@@ -34,6 +34,9 @@ services:
       - type: bind
         source: ${SITEWARDEN_BACKUP_FOLDER:-/mnt/backups}
         target: /backups
+        bind:
+          # So that a missing disk does not keep the appliance from starting.
+          create_host_path: true
     read_only: true
     tmpfs:
       - /tmp
