@@ -12,6 +12,7 @@ export function lazy<Props extends object>(
 
   return function Lazy(props: Props) {
     const [{ Loaded }, setState] = useState({ Loaded: loaded });
+    const [failure, setFailure] = useState<{ error: unknown }>();
     useEffect(() => {
       if (Loaded) return;
       load().then(
@@ -19,12 +20,11 @@ export function lazy<Props extends object>(
           loaded = module.default;
           setState({ Loaded: loaded });
         },
-        (error) =>
-          setState(() => {
-            throw error;
-          }),
+        (error) => setFailure({ error }),
       );
     }, [Loaded]);
+    // Here and not in a state updater, which Preact calls at once, beyond any boundary's reach.
+    if (failure) throw failure.error;
     return Loaded ? <Loaded {...props} /> : <Waiting />;
   };
 }
