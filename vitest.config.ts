@@ -59,6 +59,7 @@ function projectsOf(mode: string) {
   if (mode === 'postgres') return [onPostgres(ALL_ON_POSTGRES)];
   if (mode === 'lite') return [project('sqlite', [IN_BROWSER])];
   if (mode === 'server') return [project('sqlite', [ALL], [IN_BROWSER]), onPostgres(ON_BOTH)];
+  if (mode === 'fuzz') return [project('sqlite', ['tests/fuzz/*.fuzz.ts'])];
   // A check takes a measurement or needs a program that Debian lacks, and has its own command.
   return [project('sqlite', [`tests/**/${mode}.check.ts`])];
 }

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { ApiClient, PASSWORD } from './api-client.ts';
 
 const CLI = 'dist/cli.js';
@@ -16,7 +16,7 @@ export class ApplianceProcess extends ApiClient {
   }
 
   /** Resolves once it answers over HTTP. */
-  static async start(data: string, more: string[] = []): Promise<ApplianceProcess> {
+  static async start(data: string, more: string[] = [], variables = {}): Promise<ApplianceProcess> {
     const flags = [
       '--data',
       data,
@@ -30,7 +30,7 @@ export class ApplianceProcess extends ApiClient {
       'error',
     ];
     const child = spawn(process.execPath, [CLI, 'serve', ...flags, ...more], {
-      env: { ...process.env, SITEWARDEN_ADMIN_PASSWORD: PASSWORD },
+      env: { ...process.env, SITEWARDEN_ADMIN_PASSWORD: PASSWORD, ...variables },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     const killChild = () => child.kill('SIGKILL');
@@ -61,6 +61,11 @@ export class ApplianceProcess extends ApiClient {
     return (kibibytes * 1024) / 1e6;
   }
 
+  /** Files and sockets. Linux only. */
+  openHandles(): number {
+    return readdirSync(`/proc/${this.child.pid}/fd`).length;
+  }
+
   /** The processor time that it has used, on all its threads. */
   processorMs(): number {
     const stat = `/proc/${this.child.pid}/stat`;
@@ -76,7 +81,7 @@ export class ApplianceProcess extends ApiClient {
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM') {
-    this.child.kill(signal);
+    if (!this.child.kill(signal)) throw new Error('the appliance had ended by itself');
     await once(this.child, 'exit');
   }
 }

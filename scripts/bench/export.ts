@@ -1,16 +1,13 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { connectAsync } from 'mqtt';
 import yauzl from 'yauzl';
-import { downTopic, upTopic } from '../../drivers/lock/topics.ts';
 import { ApplianceProcess } from './appliance-process.ts';
+import { connectInstantLock, type Lock, timeUnlock } from './instant-lock.ts';
 import { percentile, report } from './report.ts';
 
 const RECORDS = 500_000;
 const UNLOCK_EVERY_MS = 200;
-
-type Lock = { id: string; siteId: string; deviceNo: string; secret: string };
 
 /** Written straight into the stopped appliance's table: a year of one opening a minute. */
 function addRecords(data: string, { id, siteId }: Lock) {
@@ -25,46 +22,6 @@ function addRecords(data: string, { id, siteId }: Lock) {
       'closed', 0, 0, 0, at, at + 40000, at, at + 40000, at + 3000, at + 35000, at + 100 from opening order by at`,
   ).run(Date.now(), id, siteId);
   db.close();
-}
-
-/** A lock whose bolt takes no time, so that what is measured is the appliance. */
-async function connectInstantLock(port: number, { deviceNo, secret }: Lock, epoch: number) {
-  const client = await connectAsync({
-    host: '127.0.0.1',
-    port,
-    clientId: deviceNo,
-    username: deviceNo,
-    password: secret,
-    reconnectPeriod: 0,
-  });
-  if ('setNoDelay' in client.stream && typeof client.stream.setNoDelay === 'function')
-    client.stream.setNoDelay();
-  let seq = 0;
-  client.on('message', (_topic, payload) => {
-    const { id: commandId } = JSON.parse(String(payload));
-    const event = {
-      type: 'unlocked',
-      epoch,
-      seq: ++seq,
-      ts: Date.now(),
-      method: 'remote',
-      commandId,
-    };
-    client.publish(upTopic(deviceNo), JSON.stringify(event), { qos: 1 });
-  });
-  await client.subscribeAsync(downTopic(deviceNo), { qos: 1 });
-  return client;
-}
-
-/** From asking for the unlock to reading that it is confirmed. */
-async function timeUnlock(appliance: ApplianceProcess, lockId: string): Promise<number> {
-  const began = performance.now();
-  let command = await appliance.call<{ id: string; status: string }>(`/locks/${lockId}/unlock`, {
-    reason: 'Benchmark',
-  });
-  while (command.status === 'sent') command = await appliance.call(`/commands/${command.id}`);
-  if (command.status !== 'confirmed') throw new Error(`an unlock ended as ${command.status}`);
-  return performance.now() - began;
 }
 
 async function countRows(file: Buffer, format: string): Promise<number> {

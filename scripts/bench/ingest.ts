@@ -2,31 +2,25 @@ import Sqlite from 'better-sqlite3';
 import { EVENTS_IN_FLIGHT } from '../../firmware/event-log.ts';
 import { databaseFile } from '../../server/system/data-folder.ts';
 import { ApplianceProcess, verifies } from './appliance-process.ts';
-import { LoadLock } from './load-lock.ts';
+import { LoadLock, saturate } from './load-lock.ts';
 import { percentile, report } from './report.ts';
 
-const CONNECTIONS = 200;
+export const CONNECTIONS = 200;
 const WARM_UP_MS = 2000;
 const MEASURED_MS = 10_000;
 
-/** Events through the whole path: MQTT, sign-in, validation, journal, state, judging and open records. */
+/** Events through the whole path: MQTT, sign-in, validation, journal, state, judging and open records. Returns the rate for each number in flight. */
 export async function benchIngest(data: string) {
   const appliance = await ApplianceProcess.start(data);
   await appliance.signIn();
   const locks = await LoadLock.register(appliance, CONNECTIONS);
-  const run = async (inFlight: number, spanMs: number) => {
-    const waitsMs: number[] = [];
-    const began = performance.now();
-    await Promise.all(
-      locks.map((lock) => lock.run(inFlight, () => performance.now() < began + spanMs, waitsMs)),
-    );
-    return { perSecond: (waitsMs.length * 1000) / (performance.now() - began), waitsMs };
-  };
+  const rates = new Map<number, number>();
 
-  await run(1, WARM_UP_MS);
+  await saturate(locks, 1, WARM_UP_MS);
   // The target is for locks that send as ours do. One at a time is the costliest way to send.
   for (const inFlight of [EVENTS_IN_FLIGHT, 1]) {
-    const { perSecond, waitsMs } = await run(inFlight, MEASURED_MS);
+    const { perSecond, waitsMs } = await saturate(locks, inFlight, MEASURED_MS);
+    rates.set(inFlight, perSecond);
     const name = `Durable events, ${CONNECTIONS} connections, ${inFlight} in flight each`;
     const target = inFlight === EVENTS_IN_FLIGHT ? { atLeast: 10_000 } : undefined;
     report({ name, value: perSecond, unit: 'events/s', target });
@@ -41,6 +35,7 @@ export async function benchIngest(data: string) {
   await appliance.stop('SIGKILL');
   for (const lock of locks) lock.close();
   checkStored(data, locks);
+  return rates;
 }
 
 /** A rate counts only if everything that was acknowledged is there after a kill. */

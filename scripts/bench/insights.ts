@@ -1,13 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
 import { connectAsync } from 'mqtt';
 import { upTopic } from '../../drivers/lock/topics.ts';
 import { FIGURES } from '../../server/contract/figures.ts';
 import { SECTION_NAMES, type Statistics } from '../../server/contract/statistics.ts';
 import { ApplianceProcess } from './appliance-process.ts';
-import { ESTATE, makeLargeEstate, ROWS } from './large-estate.ts';
+import { estateOf, largeEstate } from './large-estate.ts';
 import { percentile, report } from './report.ts';
 
 const CALLS_EACH = 40;
@@ -29,15 +25,6 @@ const CALLS = [
   '/work-orders?mine=true&unfinished=true&sort=endsAt&pageSize=6&counted=false',
 ];
 const PERIODS = ['today', '30d', '90d', 'year'];
-
-async function untilRolledUp(data: string) {
-  const db = new Sqlite(join(data, 'sitewarden.db'), { readonly: true });
-  const made = db
-    .prepare<[], number>("select count(*) from rollups where series = 'energy' and claim is null")
-    .pluck();
-  while ((made.get() ?? 0) < ESTATE.days - 1) await pause(500);
-  db.close();
-}
 
 /** So that today is never at rest. Returns what stops it. */
 async function keepOpening(appliance: ApplianceProcess, siteId: string) {
@@ -81,25 +68,14 @@ async function timeCall(appliance: ApplianceProcess, path: string) {
   return percentile(timesMs.slice(WARM_UPS), 0.95);
 }
 
-/** `BENCH_ESTATE` names a folder in which the estate is kept between runs, since making it takes minutes. */
-export async function benchInsights(temporary: string) {
-  const data = process.env.BENCH_ESTATE ?? temporary;
-  const isNew = !existsSync(data);
-  if (isNew) await makeLargeEstate(data);
-  const appliance = await ApplianceProcess.start(data);
-  const began = performance.now();
+export async function benchInsights(parent: string) {
+  const size = estateOf(1);
+  const appliance = await ApplianceProcess.start(await largeEstate(parent, size));
   await appliance.signIn();
-  await untilRolledUp(data);
-  if (isNew)
-    report({
-      name: 'Rollups of 400 days from nothing, with a 30 s wait',
-      value: (performance.now() - began) / 1000,
-      unit: 's',
-    });
   const { total } = await appliance.call<Statistics<'openings'>>(
     '/statistics/openings?from=2020-01-01',
   );
-  if (total.openings < ROWS.openings)
+  if (total.openings < size.openings)
     throw new Error(`the statistics count ${total.openings} openings`);
 
   const first = async (resource: string) =>

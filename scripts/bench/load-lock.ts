@@ -5,7 +5,7 @@ import { generate, parser } from 'mqtt-packet';
 import { upTopic } from '../../drivers/lock/topics.ts';
 import type { ApplianceProcess } from './appliance-process.ts';
 
-const KEY_NO = 'K0000001';
+export const KEY_NO = 'K0000001';
 const VISIT = ['unlocked', 'door-opened', 'door-closed', 'locked'];
 
 /** A lock that reports one visit after another, as fast as it is acknowledged. */
@@ -15,10 +15,12 @@ export class LoadLock {
   /** When each event in flight was sent. The broker acknowledges in order. */
   private readonly sentAt: number[] = [];
   private onAcknowledged = () => {};
+  private onCut = () => {};
 
   private constructor(
     private readonly socket: Socket,
     private readonly topic: string,
+    private readonly epoch: number,
   ) {}
 
   /** Adds this many locks at one site, and a key that may open them, and connects them. */
@@ -54,11 +56,12 @@ export class LoadLock {
     return locks;
   }
 
-  private static async connect(port: number, deviceNo: string, secret: string): Promise<LoadLock> {
+  static async connect(port: number, deviceNo: string, secret: string, epoch = 1) {
     const socket = connect({ host: '127.0.0.1', port, noDelay: true });
-    const lock = new LoadLock(socket, upTopic(deviceNo));
+    const lock = new LoadLock(socket, upTopic(deviceNo), epoch);
     const packets = parser();
     socket.on('data', (bytes) => packets.parse(bytes));
+    socket.on('error', () => {}).on('close', () => lock.onCut());
     socket.write(
       generate({
         cmd: 'connect',
@@ -68,7 +71,7 @@ export class LoadLock {
         password: Buffer.from(secret),
       }),
     );
-    const [connack] = await once(packets, 'packet');
+    const [connack] = await Promise.race([once(packets, 'packet'), once(socket, 'close')]);
     if (connack.returnCode !== 0) throw new Error(`${deviceNo} was refused`);
     packets.on('packet', ({ cmd }) => cmd === 'puback' && lock.onAcknowledged());
     return lock;
@@ -77,9 +80,8 @@ export class LoadLock {
   /** Keeps `inFlight` events unacknowledged while `goesOn`, noting how long each one waited. */
   run(inFlight: number, goesOn: () => boolean, waitsMs: number[]): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.socket
-        .once('error', reject)
-        .once('close', () => reject(new Error('the appliance cut a lock off')));
+      if (this.socket.destroyed) return reject(new Error('the appliance cut a lock off'));
+      this.onCut = () => reject(new Error('the appliance cut a lock off'));
       this.onAcknowledged = () => {
         const now = performance.now();
         this.acknowledged++;
@@ -95,7 +97,6 @@ export class LoadLock {
   async runSpaced(pauseMs: number, goesOn: () => boolean, waitsMs: number[]) {
     while (goesOn()) {
       await this.run(1, () => false, waitsMs);
-      this.socket.removeAllListeners('error').removeAllListeners('close');
       await pause(pauseMs);
     }
   }
@@ -116,7 +117,7 @@ export class LoadLock {
     const type = VISIT[this.seq++ % VISIT.length];
     const event = {
       type,
-      epoch: 1,
+      epoch: this.epoch,
       seq: this.seq,
       ts: Date.now(),
       boot: '5f1c0a9e7b3d2c48',
@@ -142,4 +143,31 @@ export class LoadLock {
       }),
     );
   }
+}
+
+/** Every lock sends as fast as it is acknowledged, for this long. */
+export async function saturate(locks: LoadLock[], inFlight: number, spanMs: number) {
+  const waitsMs: number[] = [];
+  const began = performance.now();
+  const goesOn = () => performance.now() < began + spanMs;
+  await Promise.all(locks.map((lock) => lock.run(inFlight, goesOn, waitsMs)));
+  return { perSecond: (waitsMs.length * 1000) / (performance.now() - began), waitsMs };
+}
+
+/** The locks take turns to send one event, on time whether or not earlier ones were acknowledged. */
+export async function sendSteadily(locks: LoadLock[], perSecond: number, goesOn: () => boolean) {
+  const waitsMs: number[] = [];
+  const unanswered = new Map<LoadLock, Promise<void>>();
+  const began = performance.now();
+  for (let sent = 0; goesOn(); await pause(1))
+    for (; sent < ((performance.now() - began) * perSecond) / 1000; sent++) {
+      const lock = locks[sent % locks.length];
+      if (lock)
+        unanswered.set(
+          lock,
+          lock.run(1, () => false, waitsMs),
+        );
+    }
+  await Promise.all(unanswered.values());
+  return waitsMs;
 }

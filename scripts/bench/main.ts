@@ -1,7 +1,8 @@
 import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { benchAlarms } from './alarms.ts';
+import { benchBareInserts } from './bare-inserts.ts';
 import { benchDecision } from './decision.ts';
 import { benchDemo } from './demo.ts';
 import { benchEquipment } from './equipment.ts';
@@ -11,8 +12,10 @@ import { benchImport } from './import.ts';
 import { benchIngest } from './ingest.ts';
 import { benchInsights } from './insights.ts';
 import { benchMap } from './map.ts';
+import { benchPeer } from './peer.ts';
 import { percentile, report } from './report.ts';
 import { benchRevocation } from './revocation.ts';
+import { benchScale } from './scale.ts';
 import { benchSignInBurst } from './sign-in-burst.ts';
 import { benchStart } from './start.ts';
 import { benchBacklog } from './sync/backlog.ts';
@@ -42,9 +45,13 @@ const BENCHES: Record<string, (data: string) => Promise<void>> = {
   start: (data) => benchStart((run) => `${data}-${run}`, 'new folder'),
   burst: benchSignInBurst,
   async ingest(data) {
-    await benchIngest(data);
+    const rates = await benchIngest(data);
     await benchStart(() => data, 'with those events');
+    await benchPeer(`${data}-peer`, rates);
+    benchBareInserts(`${data}-bare.db`);
   },
+  tenth: (data) => benchScale(dirname(data), 0.1),
+  scale: (data) => benchScale(dirname(data), 1),
   async estate(data) {
     await benchImport(data);
     await benchMap(data);
@@ -56,7 +63,7 @@ const BENCHES: Record<string, (data: string) => Promise<void>> = {
   alarms: benchAlarms,
   video: benchVideo,
   firmware: benchFirmware,
-  insights: benchInsights,
+  insights: (data) => benchInsights(dirname(data)),
   backlog: benchBacklog,
   quiet: benchQuietDay,
   edges: benchManyEdges,
