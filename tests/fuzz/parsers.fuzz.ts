@@ -137,10 +137,9 @@ const dialects = [
 const head = { order: 1, offset: 0, bytes: Buffer.from('abc') };
 const report = { order: 1, received: 0, state: 'idle', model: 'M', hardware: 'A', version: '1.0' };
 const profile = {
-  protocol: 'modbus',
-  key: 'mine',
-  name: 'Mine',
-  points: [{ key: 'a', table: 'holding', address: 1, type: 'uint16', scale: 0.1 }],
+  ...{ id: 'mine', protocol: 'modbus', kind: 'sensor', name: 'Mine' },
+  evidence: { level: 'unverified', note: 'None' },
+  points: [{ id: 'humidity', table: 'input', address: 0, scale: 0.1 }],
 };
 
 /** For each: its inputs, how it is called, and the one class of error that it may throw. */
@@ -173,7 +172,7 @@ const PARSERS = {
   ],
   'a firmware image': [damaged(packed({ bytes: 100 })), unpackImage],
   'YD/T 1363.3 frames': [
-    damaged('~21014A420000FDA2\r~21014A00C0040102FCC7\r'),
+    damaged('~20004642E00200FD37\r~200046510000FDAE\r'),
     (bytes) => [...new FrameParser().push(bytes)],
   ],
   'an FSU’s update frames': [

@@ -82,10 +82,11 @@ test.each(['GET', 'POST', 'PATCH', 'DELETE'])(
     for (const route of box.appliance.routes.filter((one) => one.method === method)) {
       const hasSample =
         Array.isArray(route.access) && ![OF_SYNC, OF_UPKEEP].some((kind) => kind.test(route.path));
-      const user = route.access === 'own-session' ? await box.addUser() : box.admin;
+      const isPersonal = route.access === 'own-session' || /^\/(scan|phones)|\/(sign-in|exchange)$/.test(route.path);
+      const user = isPersonal ? await box.addUser() : box.admin;
       const next = async () =>
         hasSample
-          ? prepare(route, route.access[0], user)
+          ? prepare(route, route.access[0], isPersonal ? user : undefined)
           : (caller) => caller.send(method, route.path.replace(':id', 'none'), route.body && {});
       let call = await next();
       // A list's filters are tried on the list, and its export takes the same.
