@@ -126,7 +126,7 @@ export const fieldMessages = {
     '请填写最多七段，每段包含星期和两个不同的时间，例如“周一至周五 08:00-18:00；周六 22:00-06:00”',
   ]),
   notFound: about((en, zh) => [
-    `This ${en} does not exist, or you have no access to it`,
+    `What was given as the ${en} does not exist, or you have no access to it`,
     `该${zh}不存在，或您无权访问`,
   ]),
   taken: about((en, zh) => [`This ${en} is already in use`, `该${zh}已被使用`]),

@@ -9,7 +9,7 @@ import { languageOf, text } from '../contract/text.ts';
 import { API_TOKEN_PREFIX, type Caller, type Sessions } from '../identity/sessions.ts';
 import type { SystemConfig } from '../system/config.ts';
 import { hashSecret } from '../system/secrets.ts';
-import { ApiError } from './api-error.ts';
+import { ApiError, invalidField } from './api-error.ts';
 import { readBody } from './body.ts';
 import { clientAddress } from './client-address.ts';
 import { consoleFiles } from './console-files.ts';
@@ -110,6 +110,13 @@ export function authorize(caller: Caller, { access, method }: Route): Caller {
   return caller;
 }
 
+/** Taking one of two values would act on other rows than were meant. */
+function queryOf({ req }: Context) {
+  const [name] = Object.entries(req.queries()).find(([, values]) => new Set(values).size > 1) ?? [];
+  if (name === undefined) return req.query();
+  throw invalidField(name, text(`Give ${name} only once`, `参数 ${name} 只能出现一次`));
+}
+
 async function readRequest({ config, trustProxy }: Parts, context: Context<Env>, route: Route) {
   const address = clientAddress(context.env.incoming, trustProxy);
   const options = {
@@ -123,7 +130,7 @@ async function readRequest({ config, trustProxy }: Parts, context: Context<Env>,
         options,
       )
     : {};
-  const { [EDGE_FILTER]: edge, ...query } = context.req.query();
+  const { [EDGE_FILTER]: edge, ...query } = queryOf(context);
   return {
     id: context.req.param('id') ?? '',
     query,

@@ -52,6 +52,7 @@ test.each([
   ['createdAtFrom=yesterday', 'createdAtFrom'],
   ['secretHash=abc', 'secretHash'],
   ['constructor=1', 'constructor'],
+  ['type=A1901&type=A1865', 'type'],
 ])('?%s is refused by name', async (query, field) => {
   const { admin } = await startTestAppliance();
   const { status, body } = await admin.send('GET', `/locks?${query}`);

@@ -14,6 +14,7 @@ import { LIVE_EDGE, SILENT_EDGE, startSmallEdge } from './small-edges.ts';
 
 const MAIN_EDGE = '杭州城区 Hangzhou city';
 const SILENT_FOR_MS = 25 * MINUTE_MS;
+const STEP_MS = 20_000;
 
 type Given = Pick<Setting, 'data' | 'host' | 'consoleFolder'> & { port: number };
 
@@ -33,6 +34,7 @@ export async function startDemoCentre(main: Appliance, { port, ...given }: Given
     const silent = (await anyEdge.executeTakeFirst())
       ? undefined
       : await visit(centre, setting, clock);
+    if (silent) await liveThroughSilence(centre, clock);
     clock.catchUp();
 
     const small = await startSmallEdge(setting, LIVE_EDGE, systemClock);
@@ -75,4 +77,14 @@ async function visit(centre: Node, setting: Setting, clock: LateClock): Promise<
   } finally {
     await edge.stop();
   }
+}
+
+/** In steps, because a centre blames no edge for a time in which it was not watching. */
+function liveThroughSilence({ appliance: { core } }: Node, clock: LateClock) {
+  const silent = core.reads.selectFrom('edge_states').select('edgeId').where('silent', '=', 1);
+  return until('the first edge to be missed', async () => {
+    clock.catchUp(STEP_MS);
+    await core.writes.settled();
+    return silent.executeTakeFirst();
+  });
 }

@@ -23,8 +23,8 @@ export class LateClock implements Clock {
     return cancel;
   }
 
-  catchUp() {
-    this.behindMs = 0;
+  catchUp(byMs = Infinity) {
+    this.behindMs = Math.max(0, this.behindMs - byMs);
     for (const [fire, dueAt] of [...this.timers])
       if (dueAt <= this.elapsed() && this.timers.has(fire)) fire();
   }
