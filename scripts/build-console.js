@@ -16,7 +16,7 @@ const PREACT = {
   react: './web/lite/react.js',
   'react/jsx-runtime': 'preact/compat/jsx-runtime',
   'react-dom': 'preact/compat',
-  'react-dom/client': 'preact/compat/client',
+  'react-dom/client': './web/lite/client.ts',
 };
 
 function checkLocales() {
