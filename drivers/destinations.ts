@@ -76,6 +76,9 @@ export class Destinations {
     return { host: isIP(host) && this.refusal(host, port) ? 'barred.invalid' : host, port, lookup };
   };
 
+  /** Of a host that is a number. A name is judged when it is called. */
+  isBarred = (host: string, port: number) => isIP(host) > 0 && !!this.refusal(host, port);
+
   private refusal(address: string, port: number) {
     const { ownPorts: ports } = this;
     const cards = ports.includes(port) ? Object.values(networkInterfaces()).flat() : [];

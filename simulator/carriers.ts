@@ -5,14 +5,17 @@ import { callApi, type Line } from './appliance/line.ts';
 import type { LockHost } from './lock-host.ts';
 
 async function post(line: Line, path: string, who: object, key: KeyFirmware, handover: Handover) {
-  key.takeAnswer(handover, await callApi<Exchanged>(line, 'POST', path, { ...who, ...handover }));
+  const answer = await callApi<Exchanged>(line, 'POST', path, { ...who, ...handover });
+  key.takeAnswer(handover, answer);
+  return answer;
 }
 
+/** Returns why the appliance gives no passes at present, if it gives none. */
 async function exchange(line: Line, path: string, who: object, key: KeyFirmware) {
-  for (let more = true; more; ) {
+  for (;;) {
     const handover = key.handOver();
-    await post(line, path, who, key, handover);
-    more = handover.more;
+    const { held } = await post(line, path, who, key, handover);
+    if (!handover.more) return held;
   }
 }
 
@@ -30,7 +33,7 @@ export function openWith(bearer: KeyFirmware, lock: LockHost) {
 export class SimulatedDock {
   constructor(private readonly line: Line) {}
 
-  sync(key: KeyFirmware, battery?: number): Promise<void> {
+  sync(key: KeyFirmware, battery?: number) {
     return exchange(this.line, '/keys/exchange', { keyNo: key.keyNo, battery }, key);
   }
 }
@@ -43,7 +46,7 @@ export class SimulatedPhone extends SimulatedDock {
     super(session);
   }
 
-  refresh(): Promise<void> {
+  refresh() {
     const { publicKey } = this.app.holder;
     return exchange(this.session, '/phones/exchange', { publicKey }, this.app);
   }

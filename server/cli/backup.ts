@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { Command } from 'commander';
 import { LEAST_PASSPHRASE } from '../contract/upkeep.ts';
 import { databaseFile, pairingFile } from '../system/data-folder.ts';
@@ -22,7 +22,12 @@ export function backupCommand(): Command {
       'write a checked copy of the database, keys and files; safe while the appliance runs',
     )
     .addOption(dataOption().default(DEFAULT_DATA))
-    .addOption(option('--out <file>', 'the file to write').makeOptionMandatory())
+    .addOption(
+      option(
+        '--out <file>',
+        'the file to write, in place of any that is there',
+      ).makeOptionMandatory(),
+    )
     .addOption(option('--without-files', 'leave out pictures, clips, packages and the map'))
     .addHelpText(
       'after',
@@ -38,6 +43,7 @@ export function backupCommand(): Command {
         throw new Fatal(`there is no database at ${databaseFile(data)}`);
       if (statSync(out, { throwIfNoEntry: false })?.isFile() === false)
         throw new Fatal(`${out} is not a file; give --out a file’s name, such as backup.tar.gz`);
+      if (!existsSync(dirname(out))) throw new Fatal(`there is no folder ${dirname(out)}`);
       if ([DATABASE, ...KEYS].some((name) => out.startsWith(resolve(data, name))))
         throw new Fatal(`${out} is one of the appliance’s own files`);
       const given = passphraseFromEnvironment();

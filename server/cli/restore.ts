@@ -21,9 +21,10 @@ export function restoreCommand(): Command {
     .action(async (file: string, { data, force = false }: { data: string; force?: boolean }) => {
       if (!existsSync(file)) throw new Fatal(`there is no file ${file}`);
       refusePaired(data);
+      process.umask(0o077);
       const release = claimDataFolder(data, 'stop it first');
       const order = { data, file, force, passphrase: passphraseFromEnvironment(), now: Date.now() };
-      const { manifest, restored, aside } = await restoreBackup(order).finally(release);
+      const { manifest, restored, keepsKey, aside } = await restoreBackup(order).finally(release);
       const { backupAt, lostUntil } = restored;
       const span = formatDuration(Math.round((lostUntil - backupAt) / 1000), 'en-US');
       print([
@@ -34,6 +35,9 @@ export function restoreCommand(): Command {
           : [
               '  It has no pictures, clips, packages or map. Those in the folder are left as they are.',
             ]),
+        ...(keepsKey
+          ? ['  The signing key has been replaced since, and the present one is kept.']
+          : []),
         ...(aside ? [`  What it replaced is in ${aside}; delete that when all is well.`] : []),
         'Start the appliance. Keys and phones get no new passes until an administrator has revoked again',
         'what was revoked in that time, and said so under System health.',

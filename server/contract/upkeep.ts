@@ -40,19 +40,19 @@ export const backupFields = {
 
 export const retentionFields = {
   recordDays: days(
-    text('Door records, in days', '门禁记录（天）'),
+    text('Days to keep door records', '门禁记录（天）'),
     text('Openings, refusals, commands, passes and findings', '开关锁、拒绝、指令、凭证和异常发现'),
   ),
   journalDays: days(
-    text('Journal and operation log, in days', '日志链和操作日志（天）'),
+    text('Days to keep the journal and operation log', '日志链和操作日志（天）'),
     text('What remains can still be verified', '保留的部分仍可校验'),
   ),
   alarmDays: days(
-    text('Alarms, in days', '告警（天）'),
+    text('Days to keep alarms', '告警（天）'),
     text('From when each was lifted', '自解除之日起算'),
   ),
   orderDays: days(
-    text('Work orders, in days', '工单（天）'),
+    text('Days to keep work orders', '工单（天）'),
     text(
       'Archived and cancelled ones, with their sign-ins and files',
       '已归档和已取消的工单，及其签到和附件',
@@ -60,7 +60,7 @@ export const retentionFields = {
   ),
   mediaDays: {
     ...days(
-      text('Pictures and clips, in days', '图片和录像（天）'),
+      text('Days to keep pictures and clips', '图片和录像（天）'),
       text('The quota applies as well', '存储配额同时生效'),
     ),
     range: [1, 36_500],
@@ -69,7 +69,7 @@ export const retentionFields = {
     ...whole,
     range: [30, HOURLY_DAYS],
     initial: HOURLY_DAYS,
-    label: text('Hourly readings and equipment events, in days', '小时读数和设备事件（天）'),
+    label: text('Days to keep hourly readings and equipment events', '小时读数和设备事件（天）'),
   },
 } as const satisfies Fields;
 

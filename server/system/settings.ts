@@ -23,6 +23,7 @@ type Key =
   | 'listGeneration'
   | 'watchedSince'
   | 'offBoxAt'
+  | 'laterKeys'
   | 'pruning';
 
 export async function readSetting(db: Db, key: Key): Promise<string | undefined> {

@@ -17,6 +17,13 @@ export interface AdoptedKey extends TrustedKey {
   announcement?: string;
 }
 
+interface Adoption {
+  announcement?: string;
+  actor?: Actor;
+  /** Keys that were in use before it, and that the database does not know. */
+  between?: AdoptedKey[];
+}
+
 /** The oldest first. */
 export const adoptedKeys = async (db: Db): Promise<AdoptedKey[]> =>
   JSON.parse((await readSetting(db, 'signingKeys')) ?? '[]');
@@ -90,6 +97,12 @@ export class SigningKey implements Signer {
     return writes.run(async (tx) => {
       const previous = await readSetting(tx.db, 'signingKeyId');
       if (previous === this.kid && this.adopted.length > 0) return;
+      // A restore leaves these when it keeps a key that is newer than the backup.
+      const later: AdoptedKey[] = JSON.parse((await readSetting(tx.db, 'laterKeys')) ?? '[]');
+      const last = later.pop();
+      await writeSetting(tx, 'laterKeys', '[]');
+      if (last?.kid === this.kid)
+        return this.adopt(tx, this.signer, { announcement: last.announcement, between: later });
       if (previous && previous !== this.kid) {
         log.error(
           { previous, kid: this.kid },
@@ -107,12 +120,8 @@ export class SigningKey implements Signer {
     const next = readSigner(file, { create: true });
     tx.afterRollback(() => rmSync(file, { force: true }));
     const { kid, publicKey } = next;
-    await this.adopt(
-      tx,
-      next,
-      this.seal({ type: 'key', key: { kid, publicKey }, passesUntil }),
-      actor,
-    );
+    const announcement = this.seal({ type: 'key', key: { kid, publicKey }, passesUntil });
+    await this.adopt(tx, next, { announcement, actor });
     tx.afterCommit(() => {
       this.signer = next;
       for (const listener of this.listeners) listener();
@@ -124,11 +133,15 @@ export class SigningKey implements Signer {
     });
   }
 
-  private async adopt(tx: Tx, signer: Signer, announcement?: string, actor?: Actor) {
+  private async adopt(
+    tx: Tx,
+    signer: Signer,
+    { announcement, actor, between = [] }: Adoption = {},
+  ) {
     const { journal, clock } = this.core;
     const { kid, publicKey } = signer;
     const earlier = await adoptedKeys(tx.db);
-    const adopted = [...earlier, { kid, publicKey, at: clock.now(), announcement }];
+    const adopted = [...earlier, ...between, { kid, publicKey, at: clock.now(), announcement }];
     await signCheckpointAgain(tx, earlier.at(-1)?.publicKey ?? '', signer);
     await writeSetting(tx, 'signingKeyId', kid);
     await writeSetting(tx, 'signingKeys', JSON.stringify(adopted));

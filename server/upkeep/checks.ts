@@ -128,6 +128,12 @@ async function offBoxFinding(parts: Parts): Promise<Finding> {
     return found('ok', `The backup of ${made} has left the box`, `${made} 的备份已存放到本机之外`);
   const since = Number((await readSetting(core.reads, 'watchedSince')) ?? now);
   const state = now - since < OFF_BOX_WITHIN_MS || !options.unattended ? 'off' : 'warning';
+  if (options.backupCopy)
+    return found(
+      state,
+      `No backup of the last week has left the box. The next will be copied to ${options.backupCopy}`,
+      `最近一周的备份都只在本机。下一份将复制到 ${options.backupCopy}`,
+    );
   return found(
     state,
     'No backup of the last week has left the box. Download one, or start with --backup-copy',
@@ -164,7 +170,7 @@ export async function heartbeatFinding(parts: Parts): Promise<Finding> {
   if ((await readUpkeep(parts.core.reads)).sealedHeartbeat === null)
     return found(
       'off',
-      'None is set, so nobody outside would notice this box stopping',
+      'No address is set, so nobody outside would notice this box stopping',
       '未设置，本机停止运行时外部无从得知',
     );
   const { last } = parts.heartbeat;

@@ -1,10 +1,10 @@
-import { stat } from 'node:fs/promises';
+import { sql } from 'kysely';
 import { text } from '../contract/text.ts';
 import type { HealthView } from '../contract/upkeep.ts';
+import type { Db } from '../db/tables.ts';
 import { ApiError } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
 import { attachmentHeaders } from '../http/uploads.ts';
-import { databaseFile } from '../system/data-folder.ts';
 import { isoTime } from '../system/iso-time.ts';
 import { VERSION } from '../system/version.ts';
 import { runChecks } from './checks.ts';
@@ -41,8 +41,7 @@ export function healthRoutes(parts: Parts): Route[] {
         ...{ version: VERSION, node: process.version, now: isoTime(clock.now()) },
         startedAt: isoTime(clock.now() - Math.round(clock.elapsed() - startedAt)),
         memoryBytes: process.memoryUsage.rss(),
-        databaseBytes:
-          core.dialect === 'sqlite' ? (await stat(databaseFile(options.data))).size : null,
+        databaseBytes: core.dialect === 'sqlite' ? await sqliteBytes(core.reads) : null,
         fingerprint: tls?.certificate.fingerprint ?? null,
       }),
     }),
@@ -119,4 +118,12 @@ export function healthRoutes(parts: Parts): Route[] {
       },
     }),
   ];
+}
+
+/** The file's own size leaves out what is still in its log. */
+async function sqliteBytes(db: Db) {
+  const query = sql<{
+    bytes: number;
+  }>`select page_count * page_size as bytes from pragma_page_count, pragma_page_size`;
+  return (await query.execute(db)).rows[0]?.bytes ?? null;
 }

@@ -1,3 +1,4 @@
+import { BARRED_ADDRESS } from '../contract/addresses.ts';
 import { text } from '../contract/text.ts';
 import { retentionFields, type UpkeepView, upkeepFields } from '../contract/upkeep.ts';
 import { invalidField } from '../http/api-error.ts';
@@ -13,8 +14,13 @@ const NOT_URL = text(
   '请填写以 https:// 或 http:// 开头的地址',
 );
 
+const SAVED = text('The address is saved, and was called. ', '地址已保存。');
+
 const KINDS = Object.keys(retentionFields) as (keyof typeof retentionFields)[];
 const HIDDEN = '••••••';
+
+const placeOf = ({ hostname, port, protocol }: URL) =>
+  [hostname.replace(/[[\]]/g, ''), Number(port || (protocol === 'https:' ? 443 : 80))] as const;
 
 export function settingsRoutes(parts: Parts): Route[] {
   const { core, vault, heartbeat, review } = parts;
@@ -48,6 +54,8 @@ export function settingsRoutes(parts: Parts): Route[] {
         const url = heartbeatUrl?.trim();
         if (url && !(URL.canParse(url) && /^https?:\/\//i.test(url)))
           throw invalidField('heartbeatUrl', NOT_URL);
+        if (url && core.destinations.isBarred(...placeOf(new URL(url))))
+          throw invalidField('heartbeatUrl', BARRED_ADDRESS);
         await core.writes.run(async (tx) => {
           const before = await readUpkeep(tx.db);
           const after: StoredUpkeep = { ...before, ...given };
@@ -68,9 +76,10 @@ export function settingsRoutes(parts: Parts): Route[] {
         if (url) await heartbeat.send();
         review();
         const { state, detail } = await heartbeatFinding(parts);
+        const failure = `${SAVED[caller.language]}${detail[caller.language]}`;
         return {
           ...(await view()),
-          heartbeatFailure: url && state === 'warning' ? detail[caller.language] : undefined,
+          heartbeatFailure: url && state === 'warning' ? failure : undefined,
         };
       },
     }),

@@ -29,6 +29,8 @@ export interface Answer {
   reason: string;
 }
 
+const PASSES_PAUSED =
+  'the appliance gives no new passes at present; see System health in its console';
 const NEEDS_API = 'the appliance’s address, and SITEWARDEN_TOKEN or SITEWARDEN_PASSWORD';
 
 function setPoint({ deviceNo, unit }: Equipment, point: string, value: number) {
@@ -84,7 +86,8 @@ export class World {
         return void setPoint(site.device(action.device), action.point, action.value);
       case 'dock-key':
         if (!dock) throw new SimulatorFault(`the dock needs ${NEEDS_API}`);
-        return void (await dock.sync(this.key(action.key)));
+        if (await dock.sync(this.key(action.key))) throw new SimulatorFault(PASSES_PAUSED);
+        return undefined;
       default:
         return this.performAt(site.door(action.door), action);
     }

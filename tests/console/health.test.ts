@@ -22,10 +22,10 @@ test('an administrator backs up and downloads, sets retention, replaces the key 
   expect(await page.seriousAccessibilityFindings()).toEqual([]);
 
   await tab('Retention');
-  await page.getByLabel('Door records, in days').fill('7');
+  await page.getByLabel('Days to keep door records').fill('7');
   await page.button('Save').click();
   await page.see(/30/);
-  await page.getByLabel('Door records, in days').fill('1095');
+  await page.getByLabel('Days to keep door records').fill('1095');
   await page.button('Save').click();
   await box.until('/upkeep', { recordDays: 1095, journalDays: null });
 

@@ -253,7 +253,7 @@ test.each([
       const content =
         screen === 'central_sync'
           ? '.panel button'
-          : 'tbody tr, article, .settings, .pin-holder, .tile, .plot canvas';
+          : 'tbody tr, article, .settings, .pin-holder, .tile, .plot canvas, .checks li';
       await page.locator(content).first().waitFor();
       await expect.poll(() => page.locator('.mantine-Skeleton-root').count()).toBe(0);
       await check(screen);

@@ -181,7 +181,9 @@ const PARSERS = {
       updateFrames.encodeOffer({ ...report, size: 9, sha256: '0'.repeat(64) }),
     ),
     (bytes) =>
-      [updateFrames.decodeReport, updateFrames.decodeOffer, updateFrames.decodeChunk].map((read) => read(bytes)),
+      [updateFrames.decodeReport, updateFrames.decodeOffer, updateFrames.decodeChunk].map((read) =>
+        read(bytes),
+      ),
   ],
   RTSP: [
     damaged('RTSP/1.0 200 OK\r\nCSeq: 1\r\nContent-Length: 3\r\n\r\nabc$\0\0\x02ab'),

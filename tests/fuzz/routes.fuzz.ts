@@ -82,7 +82,8 @@ test.each(['GET', 'POST', 'PATCH', 'DELETE'])(
     for (const route of box.appliance.routes.filter((one) => one.method === method)) {
       const hasSample =
         Array.isArray(route.access) && ![OF_SYNC, OF_UPKEEP].some((kind) => kind.test(route.path));
-      const isPersonal = route.access === 'own-session' || /^\/(scan|phones)|\/(sign-in|exchange)$/.test(route.path);
+      const isPersonal =
+        route.access === 'own-session' || /^\/(scan|phones)|\/(sign-in|exchange)$/.test(route.path);
       const user = isPersonal ? await box.addUser() : box.admin;
       const next = async () =>
         hasSample

@@ -21,6 +21,10 @@ test('the heartbeat calls its address at its interval, keeps it secret, and says
     heartbeatUrl: `${receiver.origin}/ping/hush`,
     heartbeatMin: 10,
   });
+  const own = `http://127.0.0.1:${box.appliance.port}/api/health`;
+  expect(await admin.outcome('POST', '/upkeep/modify', { heartbeatUrl: own })).toBe(
+    '422 invalid-fields heartbeatUrl',
+  );
   expect(receiver.requests).toMatchObject([{ method: 'GET', url: { pathname: '/ping/hush' } }]);
   expect(JSON.stringify([saved, await admin.list('/operations')])).not.toContain('hush');
 

@@ -103,6 +103,31 @@ test('a backup under load restores a destroyed folder: records, files, sign-ins,
   expect((await exchange()).passes).toHaveLength(1);
 });
 
+test('a restore from before two rotations keeps the present key, and locks on either end of them open', async () => {
+  const box = await startAccess({}, { database: null });
+  const { admin, anonymous, clock, folder } = box;
+  const [ahead, behind] = [await box.onlineLock(), await box.onlineLock()];
+  const file = newFile();
+  await backUp(folder, file);
+  behind.disconnect();
+  for (const _ of [1, 2]) await admin.post('/signing-key/rotate', { anyway: true });
+  const { kid } = await admin.read('/signing-key');
+  await ahead.until(({ keys }) => keys.kid === kid);
+
+  await box.restart(async () => {
+    expect((await restore(folder, file)).stdout).toContain('the present one is kept');
+  });
+  const again = await anonymous.signIn();
+  for (const lock of [ahead, behind]) {
+    await lock.connect();
+    await lock.until(({ keys }) => keys.kid === kid);
+    const { id } = await again.post(`/locks/${lock.id}/unlock`, { reason: 'Repair' });
+    await letBoltMove(lock, clock);
+    await expect.poll(() => again.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
+  }
+  expect((await verify(folder)).stdout).toMatch(/^OK/);
+});
+
 test('tar opens a backup, and a restore refuses what is damaged, locked or another’s, and changes nothing', async () => {
   const [box, other] = [
     await startAccess({}, { database: null }),

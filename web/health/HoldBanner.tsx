@@ -1,4 +1,4 @@
-import { Alert } from '@mantine/core';
+import { Alert, Anchor } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import { useWords } from '../i18n.ts';
@@ -19,7 +19,9 @@ export function HoldBanner() {
     >
       {t(`health.holds.${hold}`)}{' '}
       {routes.includes('system_health') && (
-        <Link href="~/system_health">{t('health.holds.open')}</Link>
+        <Anchor component={Link} href="~/system_health" size="sm" underline="always" c="inherit">
+          {t('health.holds.open')}
+        </Anchor>
       )}
     </Alert>
   ));

@@ -120,7 +120,9 @@ export function FieldInput({ form, name, field, disabled, focus, without }: Prop
           description={t('password.rule', { min: field.min })}
         />
         <PasswordField
-          label={t(name === 'newPwd' ? 'password.again' : 'password.confirm')}
+          label={t(
+            `password.${name === 'newPwd' ? 'again' : name === 'passphrase' ? 'phraseAgain' : 'confirm'}`,
+          )}
           autoComplete="new-password"
           required={required}
           {...form.getInputProps(againOf(name))}

@@ -8,9 +8,12 @@ import { inspectFile } from '../../db/inspect.ts';
 import { databaseFile, restoringMark } from '../../system/data-folder.ts';
 import { Fatal } from '../../system/fatal.ts';
 import { isoTime } from '../../system/iso-time.ts';
+import { type AdoptedKey, readSigner } from '../../system/signing-key.ts';
 import type { Restored } from '../restored.ts';
 import { privateFile, readArchive } from './archive.ts';
 import { belongsInBackup, DATABASE, FILES, KEYS } from './contents.ts';
+
+const SIGNING_KEY = 'signing-key.pem';
 
 interface Order {
   data: string;
@@ -43,6 +46,10 @@ function factsOf(connection: Sqlite.Database) {
       Number(one("select value from settings where key = 'listGeneration'") ?? 0),
     ),
     lastAt: last?.at,
+    offBoxAt: one<string>("select value from settings where key = 'offBoxAt'"),
+    keys: JSON.parse(
+      one<string>("select value from settings where key = 'signingKeys'") ?? '[]',
+    ) as AdoptedKey[],
     head,
   };
 }
@@ -60,13 +67,24 @@ function factsOfReplaced(file: string) {
   }
 }
 
+/** The keys that came after the backup's, if the folder still has the last of them. Locks trust that one. */
+function keysSince(ofBackup: AdoptedKey[], replaced: AdoptedKey[], data: string): AdoptedKey[] {
+  const place = replaced.findLastIndex(({ kid }) => kid === ofBackup.at(-1)?.kid);
+  const later = place < 0 ? [] : replaced.slice(place + 1);
+  try {
+    return readSigner(join(data, SIGNING_KEY)).kid === later.at(-1)?.kid ? later : [];
+  } catch {
+    return [];
+  }
+}
+
 /** Leaves the appliance a note, which it acts on at its next start. Without a stream it begins a new one. */
-function markRestored(file: string, { data, force, now }: Order, backupAt: number): Restored {
+function markRestored(file: string, { data, force, now }: Order, backupAt: number) {
   const replaced = factsOfReplaced(databaseFile(data));
   const connection = connectForWriting(file);
   try {
     refuseNewerFormat(connection, 'the backup');
-    const { nodeId, head } = factsOf(connection);
+    const { nodeId, head, keys } = factsOf(connection);
     const isSame = replaced?.nodeId === nodeId;
     // A folder that has only been started, to see that the new box works, holds nothing.
     const isInUse = replaced && !isSame && hasSites(databaseFile(data));
@@ -80,11 +98,14 @@ function markRestored(file: string, { data, force, now }: Order, backupAt: numbe
       follows: head,
       listVersion: isSame ? (replaced?.listVersion ?? 0) : 0,
     };
-    connection.prepare("delete from settings where key in ('journalStream', 'restored')").run();
-    connection
-      .prepare("insert into settings (key, value) values ('restored', ?)")
-      .run(JSON.stringify(restored));
-    return restored;
+    const laterKeys = isSame ? keysSince(keys, replaced?.keys ?? [], data) : [];
+    const set = connection.prepare('insert or replace into settings (key, value) values (?, ?)');
+    connection.prepare("delete from settings where key = 'journalStream'").run();
+    set.run('restored', JSON.stringify(restored));
+    set.run('laterKeys', JSON.stringify(laterKeys));
+    // A backup that comes to another folder has been off the box.
+    set.run('offBoxAt', isSame ? (replaced?.offBoxAt ?? '0') : String(backupAt));
+    return { restored, keepsKey: laterKeys.length > 0 };
   } finally {
     connection.close();
   }
@@ -100,10 +121,9 @@ function hasSites(file: string): boolean {
 }
 
 /** What it replaces is moved aside and never deleted. Returns that folder, if there was anything. */
-async function swapIn(unpacked: string, data: string, withFiles: boolean, now: number) {
+async function swapIn(unpacked: string, data: string, names: string[], now: number) {
   const aside = join(data, `replaced-${isoTime(now).replace(/[-:.]/g, '')}`);
-  const names = [...KEYS, ...(withFiles ? FILES : []), DATABASE];
-  const old = [...names, `${DATABASE}-wal`, `${DATABASE}-shm`, 'signing-key.pem.next'].filter(
+  const old = [...names, `${DATABASE}-wal`, `${DATABASE}-shm`, `${SIGNING_KEY}.next`].filter(
     (name) => existsSync(join(data, name)),
   );
   await writeFile(restoringMark(data), '', { flush: true });
@@ -136,8 +156,10 @@ export async function restoreBackup(order: Order) {
       await inspectFile(database, async () => {}).catch((error: Error) => {
         throw new Fatal(error.message.replaceAll(database, `the database in ${file}`));
       });
-    const restored = markRestored(database, order, manifest.createdAt);
-    return { manifest, restored, aside: await swapIn(unpacked, data, manifest.withFiles, now) };
+    const { restored, keepsKey } = markRestored(database, order, manifest.createdAt);
+    const keys = KEYS.filter((name) => !(keepsKey && name === SIGNING_KEY));
+    const names = [...keys, ...(manifest.withFiles ? FILES : []), DATABASE];
+    return { manifest, restored, keepsKey, aside: await swapIn(unpacked, data, names, now) };
   } finally {
     await rm(unpacked, { recursive: true, force: true });
   }
