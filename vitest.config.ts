@@ -17,14 +17,11 @@ const IN_BROWSER = 'tests/console/*.test.ts';
 
 /** What matters most to a centre, and is run a second time with each appliance on PostgreSQL. */
 const ON_BOTH = [
-  'tests/identity/{accounts,at-once,mailed-links,managing,menus,registration}',
-  'tests/identity/{scopes,sign-in,throttle,totp}',
-  'tests/administration/*',
-  'tests/resources/{bulk,writing}',
-  'tests/notifications/{queue,rules}',
-  'tests/insights/{figures,periods}',
-  'tests/updates/packages',
-  'tests/sync/{backlog,field-faults,link,permissions,phones,requests,revocations,shares}',
+  'tests/identity/{accounts,at-once,sign-in,throttle}',
+  'tests/resources/writing',
+  'tests/notifications/queue',
+  'tests/insights/figures',
+  'tests/sync/{backlog,permissions,requests}',
 ];
 /** `npm run test:postgres` runs these on PostgreSQL instead. */
 const ALL_ON_POSTGRES = [

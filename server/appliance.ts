@@ -435,5 +435,6 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     video,
     firmware,
     insights,
+    sync,
   };
 }

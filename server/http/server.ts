@@ -2,6 +2,7 @@ import { createServer, IncomingMessage, type RequestListener, type Server } from
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo, BlockList } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { setTimeout as pause } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import type { Tls } from '../security/tls.ts';
 import type { SystemConfig } from '../system/config.ts';
@@ -95,6 +96,7 @@ export function createWebServer(
   };
   const servers = secure ? [plain, secure] : [plain];
   const sockets = new Set<Duplex>();
+  const answering = new Set<Promise<unknown>>();
   for (const server of servers) {
     server.timeout = LONGEST_SILENCE_MS;
     limitConnections(server, trustProxy);
@@ -102,7 +104,12 @@ export function createWebServer(
       const isMisplaced = secure && server === plain && request.url !== HEALTH_PATH;
       setSecurityHeaders(request, response);
       response.once('finish', () => server.listening || server.closeIdleConnections());
-      void opened.then(() => admit(() => (isMisplaced ? redirect : listener)(request, response)));
+      const answer = () => {
+        const answered = Promise.resolve((isMisplaced ? redirect : listener)(request, response));
+        answering.add(answered);
+        void answered.finally(() => answering.delete(answered));
+      };
+      void opened.then(() => admit(answer));
     });
   }
   // The server itself does not know of those that have not finished their handshake.
@@ -124,6 +131,8 @@ export function createWebServer(
       }, GRACE_MS);
       await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
       clearTimeout(cutOff);
+      // A call goes on after its caller has hung up, and still needs the database.
+      await Promise.race([Promise.all(answering), pause(GRACE_MS, undefined, { ref: false })]);
     },
   };
 }

@@ -96,6 +96,8 @@ export class SigningKey implements Signer {
     const { writes, log } = this.core;
     return writes.run(async (tx) => {
       const previous = await readSetting(tx.db, 'signingKeyId');
+      // Another process may have adopted it since this one loaded.
+      this.adopted = await adoptedKeys(tx.db);
       if (previous === this.kid && this.adopted.length > 0) return;
       // A restore leaves these when it keeps a key that is newer than the backup.
       const later: AdoptedKey[] = JSON.parse((await readSetting(tx.db, 'laterKeys')) ?? '[]');

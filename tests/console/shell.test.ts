@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { SCREENS } from '../../server/contract/screens.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { useConsole } from '../support/browser.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { equipmentOf } from '../support/equipment.ts';
 import { HOUR, iso } from '../support/manual-clock.ts';
 import { sendPackage } from '../support/packages.ts';
@@ -232,10 +233,13 @@ test.each([
     await admin.post('/reports', { siteId: site.id, type: 'other', content: 'Damp' });
     await addCamera(admin, site.id);
     await sendPackage(admin);
+    let turn = language === 'en-US' ? 0 : 1;
     const check = async (where) => {
       const words = await page.locator('body').innerText();
       expect(words, where).not.toMatch(/\b[a-z]+\.[a-z]\w+\b|undefined|\{\{/);
-      expect(await page.seriousAccessibilityFindings(), where).toEqual([]);
+      // The two runs share the places between them, so axe sees each once.
+      if (THOROUGH || turn++ % 2 === 0)
+        expect(await page.seriousAccessibilityFindings(), where).toEqual([]);
     };
 
     for (const view of ['', 'register', 'forgot']) {

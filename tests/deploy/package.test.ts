@@ -51,7 +51,7 @@ async function offerCompiledSqlite() {
 test('the package holds the build, the manual and the unit, and no source', () => {
   const paths = packed.files.map(({ path }) => path);
   expect(new Set(paths.map((path) => path.split('/')[0]))).toEqual(
-    new Set(['README.md', 'deploy', 'dist', 'docs', 'package.json']),
+    new Set(['README.md', 'README.zh-CN.md', 'deploy', 'dist', 'docs', 'package.json']),
   );
   expect(paths).toEqual(
     expect.arrayContaining(['deploy/sitewarden.service', 'dist/THIRD-PARTY-LICENCES.txt']),

@@ -51,9 +51,9 @@ describe.each([
     ]);
     expect(mechanism.releases).toBe(2);
     expect(await admin.list('/set-aside-messages')).toEqual([]);
-    expect(await firstUnrecorded(box.appliance.core.reads)).toBeUndefined();
+    expect(await firstUnrecorded(box.appliance.core.reads, 0)).toBeUndefined();
     runSql(box.folder, "update open_records set type = 'unlock' where type = ?", means);
-    expect(await firstUnrecorded(box.appliance.core.reads)).toBeDefined();
+    expect(await firstUnrecorded(box.appliance.core.reads, 0)).toBeDefined();
   });
 
   test('an unlock on a stalled link is thrown away, and the lock never moves', async () => {

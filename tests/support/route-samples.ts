@@ -18,7 +18,8 @@ export const HIDDEN = 'Hidden';
 export const OF_SYNC = /^\/(edges|edge-requests|own-requests|set-aside-rows|clashes|sync-link)\b/;
 
 /** These are about the whole box, and are tested in tests/upkeep. */
-export const OF_UPKEEP = /^\/(system-health|upkeep|backups|signing-key|metrics|support-bundle)\b/;
+export const OF_UPKEEP =
+  /^\/(system-health|upkeep|backups|backup-files|signing-key|metrics|support-bundle)\b/;
 
 const PHOTO = 'tests/fixtures/700.jpg';
 

@@ -3,6 +3,7 @@ import { Chance } from '../../server/demo/chance.ts';
 import { ADMIN_PASSWORD, apiAt, SITE } from '../support/api.ts';
 import { startCentreProcess, startCentreProcesses } from '../support/centres.ts';
 import { sitewarden, startCommand } from '../support/cli.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { faultyLink } from '../support/faulty-link.ts';
 import { databaseOf, journalOf, runSql, temporaryFolder } from '../support/folders.ts';
 import { connectPlainLock } from '../support/plain-lock.ts';
@@ -10,7 +11,7 @@ import { copiesDiffering } from '../support/sync.ts';
 
 /** The seed fixes the deeds, the kills and the order of the link's faults. Timing is the machine's. */
 const SEED = Number(process.env.CHAOS_SEED ?? 20_300_603);
-const ROUNDS = Number(process.env.CHAOS_ROUNDS ?? 24);
+const ROUNDS = Number(process.env.CHAOS_ROUNDS ?? (THOROUGH ? 24 : 12));
 const FAULTS = ['cut', 'stall', 'repeat', 'later', 'lose'];
 const PATIENT = { timeout: 90_000, interval: 100 };
 

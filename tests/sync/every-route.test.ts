@@ -62,6 +62,8 @@ test('every call on an edge’s rows works through the centre, which ends with t
       path.startsWith('/work-orders') ? crew : undefined,
     );
     await edge.synced();
+    // Energy goes in a slow lane, which a link's backlog does not count.
+    if (path === '/energy-days/:id') await centre.until('/energy-days', { total: 1 });
     const { status, body } = await call(ofEdge);
     if (status !== (route.status ?? 200) || body.code === 20200)
       outcomes[`${method} ${path}`] = `${status} ${body.data?.reason}`;

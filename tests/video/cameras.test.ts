@@ -8,6 +8,7 @@ import { startTestAppliance } from '../support/appliance.ts';
 import { sitewarden } from '../support/cli.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { MINUTE, SECOND } from '../support/manual-clock.ts';
+import { startReceiver } from '../support/notifications.ts';
 import { addCamera, fileOf, LOGIN, probe, scene, startCamera, watch } from '../support/video.ts';
 
 const refusal = async (user, camera, action = 'capture') => {
@@ -123,6 +124,9 @@ test('offline, not found, login exception and no camera each come from their own
   expect(await waiting).toMatchObject({ reason: 'camera-offline', cause: 'no-answer' });
 
   await admin.patch(`/cameras/${camera.id}`, { port: appliance.port, ...LOGIN });
+  expect(await refusal(admin, camera)).toMatchObject({ cause: 'barred' });
+  const { port } = new URL((await startReceiver()).origin);
+  await admin.patch(`/cameras/${camera.id}`, { port, ...LOGIN });
   expect(await refusal(admin, camera)).toMatchObject({
     reason: 'device-not-found',
     cause: 'not-rtsp',

@@ -27,6 +27,8 @@ export async function startDemoCentre(main: Appliance, { port, ...given }: Given
   const centre = await startNode(setting, 'centre', { role: 'central', port, clock });
   const running: { stop(): Promise<unknown> }[] = [centre.appliance];
   const stop = async () => {
+    // Or it would warn that its centre has gone.
+    await main.sync.stop();
     for (const one of running) await one.stop();
   };
   try {
