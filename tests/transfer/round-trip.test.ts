@@ -5,7 +5,6 @@ import { inputFields } from '../../server/contract/resource.ts';
 import { RESOURCES, resourceNamed } from '../../server/contract/resources/index.ts';
 import { isImportable } from '../../server/contract/transfer.ts';
 import { startTestAppliance } from '../support/appliance.ts';
-import { THOROUGH } from '../support/depth.ts';
 import { download, importInto, resaved } from '../support/sheets.ts';
 
 const SEED = 20_260_131;
@@ -128,10 +127,7 @@ async function fill({ admin, appliance }, seed) {
     ]);
     const known = new Map();
     let made = 0;
-    for (const row of fc.sample(fc.record(Object.fromEntries(record)), {
-      seed,
-      numRuns: THOROUGH ? 150 : 50,
-    })) {
+    for (const row of fc.sample(fc.record(Object.fromEntries(record)), { seed, numRuns: 150 })) {
       for (const [key, { resource }] of written(name).filter(([, field]) => field.resource)) {
         if (!known.has(resource))
           known.set(resource, await admin.list(`/${resource}?pageSize=500&sort=createdAt`));
