@@ -13,7 +13,8 @@ export const systemClock: Clock = {
   now: () => Date.now(),
   elapsed: () => performance.now(),
   after(delayMs, action) {
-    const timer = setTimeout(action, delayMs);
+    // A deadline may have just passed, and Node 24 prints a warning for a negative delay.
+    const timer = setTimeout(action, Math.max(0, delayMs));
     return () => clearTimeout(timer);
   },
 };
