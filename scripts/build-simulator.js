@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleForNode } from './bundle-node.js';
+import { noteBundled } from './licences.js';
 import { localeFaults } from './locales.js';
 
 const PAGE = 'simulator/panel/page';
@@ -11,7 +12,7 @@ async function buildPanel() {
     JSON.parse(readFileSync(`${PAGE}/locales/${language}.json`, 'utf8'));
   const faults = localeFaults({ 'en-US': read('en-US'), 'zh-CN': read('zh-CN') });
   if (faults.length > 0) throw new Error(`In the simulator’s panel, ${faults.join('; ')}`);
-  await build({
+  const { metafile } = await build({
     entryPoints: { panel: `${PAGE}/main.tsx`, index: `${PAGE}/index.html`, icon: 'web/icon.svg' },
     outdir: `${OUT}/panel`,
     loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
@@ -20,8 +21,10 @@ async function buildPanel() {
     target: ['chrome111', 'firefox115', 'safari16.4'],
     charset: 'utf8',
     minify: true,
+    metafile: true,
     logLevel: 'warning',
   });
+  noteBundled(metafile);
 }
 
 /** Writes dist/simulator/: what the package exports as `sitewarden/simulator`, its panel and its scenarios. */

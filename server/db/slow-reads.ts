@@ -68,7 +68,9 @@ export class ThreadedReads implements SlowReads {
 
   private startThread() {
     if (this.threads.size >= THREADS || this.jobs.length === 0) return;
-    const thread = this.serve().finally(() => {
+    // A thread that cannot start fails a job, or it would be started for that job for ever.
+    const served = this.serve().catch((error) => this.jobs.shift()?.reject(error));
+    const thread = served.finally(() => {
       this.threads.delete(thread);
       this.startThread();
     });
