@@ -17,7 +17,7 @@ function filtersBy(name: string, field: Field, sample: unknown): string[] {
   if (field.kind === 'flag') return [`${name}=true`, `${name}=false`];
   const weeksAgo = (weeks: number) => new Date(Date.now() - weeks * WEEK_MS).toISOString();
   if (field.kind === 'time') return [`${name}From=${weeksAgo(9)}&${name}To=${weeksAgo(8)}`];
-  return [`${name}=${encodeURIComponent(String(sample ?? 'none'))}`];
+  return [`${name}=${encodeURIComponent(String([sample].flat()[0] ?? 'none'))}`];
 }
 
 /** The filters that its screen offers. Undefined if this caller has no such list. */

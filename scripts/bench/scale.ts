@@ -20,7 +20,6 @@ async function firstId(appliance: ApplianceProcess, resource: string) {
 }
 
 async function reportRates(locks: LoadLock[]) {
-  await saturate(locks, 1, 1);
   const busy = await saturate(locks.slice(0, CONNECTIONS), EVENTS_IN_FLIGHT, SATURATED_MS);
   const spread = await saturate(locks, 1, SATURATED_MS);
   const unit = 'events/s';
@@ -122,6 +121,8 @@ export async function benchScale(parent: string, share: number) {
       )),
     );
 
+  await saturate(locks, 1, 1);
+  await reportSteadyLoad(appliance, locks);
   await reportRates(locks);
   report({
     name: '  Memory after that',
@@ -129,7 +130,6 @@ export async function benchScale(parent: string, share: number) {
     unit: 'MB',
     target: { under: 350 },
   });
-  await reportSteadyLoad(appliance, locks);
   await reportLists(appliance, locks);
   await appliance.stop();
   for (const lock of locks) lock.close();
