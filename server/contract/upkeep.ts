@@ -69,7 +69,8 @@ export const retentionFields = {
     ...whole,
     range: [30, HOURLY_DAYS],
     initial: HOURLY_DAYS,
-    label: text('Days to keep hourly readings and equipment events', '小时读数和设备事件（天）'),
+    label: text('Days to keep equipment history', '设备历史（天）'),
+    note: text('Hourly readings and equipment events', '小时读数和设备事件'),
   },
 } as const satisfies Fields;
 
