@@ -21,7 +21,7 @@ const ON_BOTH = [
   'tests/resources/writing',
   'tests/notifications/queue',
   'tests/insights/figures',
-  'tests/sync/{backlog,permissions,requests}',
+  'tests/sync/{backlog,permissions}',
 ];
 /** `npm run test:postgres` runs these on PostgreSQL instead. */
 const ALL_ON_POSTGRES = [
@@ -57,7 +57,7 @@ function projectsOf(mode: string) {
   if (mode === 'lite') return [project('sqlite', [IN_BROWSER])];
   if (mode === 'server') return [project('sqlite', [ALL], [IN_BROWSER]), onPostgres(ON_BOTH)];
   if (mode === 'fuzz') return [project('sqlite', ['tests/fuzz/*.fuzz.ts'])];
-  // A check takes a measurement or needs a program that Debian lacks, and has its own command.
+  // A check needs a program that Debian lacks, and has its own command.
   return [project('sqlite', [`tests/**/${mode}.check.ts`])];
 }
 

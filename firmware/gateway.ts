@@ -12,7 +12,7 @@ import { Sensors, type Surroundings } from './sensors.ts';
 import { type Board, boardOf, LEAST_BATTERY, Updater } from './updater.ts';
 
 /** When it is full it takes no more, and its locks keep theirs. */
-export const GATEWAY_CAPACITY = 32_768;
+const GATEWAY_CAPACITY = 32_768;
 
 export interface GatewayConfig {
   deviceNo: string;

@@ -5,7 +5,7 @@ import { MAX_PASSES_SHOWN, type Verdict } from './guard.ts';
 import type { LockFirmware } from './lock.ts';
 
 /** When it is full it takes no more, and the locks keep theirs for the next carrier. */
-export const KEY_CAPACITY = 10_000;
+const KEY_CAPACITY = 10_000;
 
 /** What a key's contacts, or a phone's radio, reach of a lock. */
 export type LockPort = Pick<

@@ -2,7 +2,7 @@
 const NONCE_LIFE_MS = 10_000;
 const OPEN_NONCES = 8;
 /** So that an appliance whose own clock has jumped cannot take the passive locks far with it. */
-export const MAX_CARRIED_STEP_MS = 10 * 60_000;
+const MAX_CARRIED_STEP_MS = 10 * 60_000;
 
 /** A lock's clock, and whether it can be believed. Times that are passed in are uptime. */
 export class Timekeeper {

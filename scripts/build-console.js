@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { FOR_BROWSERS } from './browsers.js';
+import { firstWords } from './first-words.js';
 import { noteBundled } from './licences.js';
-import { localeFaults } from './locales.js';
+import { catalogueOf, localeFaults } from './locales.js';
 import { narrowImports } from './narrow-imports.js';
 import { sharedChunks } from './shared-chunks.js';
 
@@ -20,14 +22,7 @@ const PREACT = {
 };
 
 function checkLocales() {
-  const read = (/** @type {string} */ language) =>
-    Object.fromEntries(
-      readdirSync(`web/locales/${language}`).map((file) => [
-        file,
-        JSON.parse(readFileSync(`web/locales/${language}/${file}`, 'utf8')),
-      ]),
-    );
-  const faults = localeFaults({ 'en-US': read('en-US'), 'zh-CN': read('zh-CN') });
+  const faults = localeFaults({ 'en-US': catalogueOf('en-US'), 'zh-CN': catalogueOf('zh-CN') });
   if (faults.length === 0) return;
   console.error(faults.join('\n'));
   process.exit(1);
@@ -62,15 +57,9 @@ export async function buildConsole(folder, { lite }) {
     assetNames: '[name]-[hash]',
     loader: { '.svg': 'copy', '.woff2': 'file', '.woff': 'file', '.png': 'dataurl' },
     alias: lite ? PREACT : {},
-    bundle: true,
     splitting: true,
-    plugins: [await sharedChunks(), narrowImports, playerWithoutStyles],
-    format: 'esm',
-    target: ['chrome111', 'firefox115', 'safari16.4'],
-    charset: 'utf8',
-    minify: true,
-    metafile: true,
-    logLevel: 'warning',
+    plugins: [await sharedChunks(), await firstWords(), narrowImports, playerWithoutStyles],
+    ...FOR_BROWSERS,
   });
   const outputs = Object.entries(metafile.outputs);
   for (const [file] of outputs)

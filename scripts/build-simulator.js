@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { FOR_BROWSERS } from './browsers.js';
 import { bundleForNode } from './bundle-node.js';
 import { noteBundled } from './licences.js';
 import { localeFaults } from './locales.js';
@@ -16,13 +17,7 @@ async function buildPanel() {
     entryPoints: { panel: `${PAGE}/main.tsx`, index: `${PAGE}/index.html`, icon: 'web/icon.svg' },
     outdir: `${OUT}/panel`,
     loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
-    bundle: true,
-    format: 'esm',
-    target: ['chrome111', 'firefox115', 'safari16.4'],
-    charset: 'utf8',
-    minify: true,
-    metafile: true,
-    logLevel: 'warning',
+    ...FOR_BROWSERS,
   });
   noteBundled(metafile);
 }

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
 /** @typedef {{ [key: string]: string | Catalogue }} Catalogue */
 
 /** @param {Catalogue} catalogue @returns {[key: string, text: string][]} */
@@ -28,3 +30,12 @@ export function localeFaults(catalogues) {
     return forms.size > 1 ? [`${key} has different placeholders in each language`] : [];
   });
 }
+
+/** By file. @param {string} language @returns {Record<string, Catalogue>} */
+export const catalogueOf = (language) =>
+  Object.fromEntries(
+    readdirSync(`web/locales/${language}`).map((file) => [
+      file,
+      JSON.parse(readFileSync(`web/locales/${language}/${file}`, 'utf8')),
+    ]),
+  );

@@ -1,64 +1,24 @@
 import { existsSync } from 'node:fs';
-import type { BlockList } from 'node:net';
-import { createAccess } from './access/index.ts';
-import { createAlarms } from './alarms/index.ts';
-import { ChainWatch } from './audit/chain-watch.ts';
-import { auditRoutes } from './audit/routes.ts';
+import type { ApplianceOptions } from './appliance-options.ts';
 import { PREVIEW_PATH } from './contract/video.ts';
-import { type Core, type CoreOptions, createCore } from './core.ts';
+import { createCore } from './core.ts';
 import { openDatabase } from './db/database.ts';
-import { createDevices } from './devices/index.ts';
-import type { MqttPorts } from './devices/listeners.ts';
 import { addBuiltInDictionaries } from './dictionaries/built-in.ts';
-import { createDictionaries } from './dictionaries/index.ts';
-import { createEquipment } from './equipment/index.ts';
+import { createFeatures } from './features.ts';
 import { createApp } from './http/app.ts';
-import { LiveStream } from './http/live-stream.ts';
-import type { Route } from './http/route.ts';
 import { createWebServer } from './http/server.ts';
 import { FirstAdministrator } from './identity/first-administrator.ts';
-import { createIdentity } from './identity/index.ts';
 import { Passwords } from './identity/passwords.ts';
 import { addBuiltInRoles } from './identity/roles/built-in-roles.ts';
-import { createInsights } from './insights/index.ts';
-import { Mailer } from './mail/mailer.ts';
-import { mailRoutes } from './mail/routes.ts';
-import { boundaryRoutes } from './map/boundary-routes.ts';
-import { MapArchive } from './map/map-file.ts';
-import { mapRoutes } from './map/routes.ts';
-import { createNotifications } from './notifications/index.ts';
-import { recordOperations } from './operations/recorder.ts';
-import { refusalRecorder } from './operations/refusals.ts';
-import { operationStore } from './operations/store.ts';
-import { createParameters } from './parameters/index.ts';
 import { addPresets } from './parameters/presets.ts';
-import { resourceRoutes } from './resources/routes.ts';
-import { searchRoute } from './resources/search.ts';
-import { storeNamed } from './resources/store.ts';
-import { ResourceWriter } from './resources/writing.ts';
-import { rolloutRoutes } from './rollout/index.ts';
-import { manifestStore } from './rollout/manifests.ts';
-import type { CertificateFiles } from './security/certificate.ts';
+import { routesOf } from './routes.ts';
 import { Tls } from './security/tls.ts';
-import { cabinetStore } from './sites/cabinet-store.ts';
-import { customerStore } from './sites/customer-store.ts';
-import { districtStore } from './sites/district-store.ts';
-import { favouriteRoutes } from './sites/favourite-routes.ts';
-import { siteStore } from './sites/site-store.ts';
-import { treeRoutes } from './sites/tree-routes.ts';
-import type { GivenCentre } from './sync/edge/membership.ts';
-import { createSync, syncStores } from './sync/index.ts';
-import { configRoutes } from './system/config-routes.ts';
 import {
   claimDataFolder,
   databaseFile,
-  mapFile,
-  mediaFolder,
-  packagesFolder,
   refuseHalfRestored,
   shareDataFolder,
   signingKeyFile,
-  vaultKeyFile,
 } from './system/data-folder.ts';
 import { runJobs } from './system/jobs.ts';
 import { listen } from './system/listen.ts';
@@ -69,78 +29,17 @@ import {
   refuseUnsharedFolder,
 } from './system/pairing.ts';
 import { claimRole, refuseOtherRole } from './system/role.ts';
-import { systemRoutes } from './system/routes.ts';
 import { SigningKey } from './system/signing-key.ts';
-import { Vault } from './system/vault.ts';
 import { VERSION } from './system/version.ts';
-import { Downloads } from './transfer/downloads.ts';
-import { FileSender } from './transfer/files.ts';
-import { transferRoutes } from './transfer/index.ts';
-import { configurationRoutes } from './updates/configuration/routes.ts';
-import { createPackages } from './updates/packages/index.ts';
-import { publicApp } from './updates/packages/offering.ts';
-import { createFirmware } from './updates/upgrades/index.ts';
 import { backUpBeforeMigrating } from './upkeep/backups/upgrading.ts';
 import { dropBallastIfFull } from './upkeep/disk-guard.ts';
-import { createUpkeep } from './upkeep/index.ts';
-import type { UpkeepOptions } from './upkeep/parts.ts';
 import { takeUpRestore } from './upkeep/restored.ts';
-import { createVideo } from './video/index.ts';
-import { wireVisits } from './visits/index.ts';
-import { applicationStore } from './visits/store.ts';
-import { wireWork } from './work/index.ts';
-import { isAttended } from './work/signing-in.ts';
-import { orderStore, reportStore, signInStore } from './work/stores.ts';
-
-export interface ApplianceOptions extends CoreOptions, UpkeepOptions, MqttPorts {
-  /** The URL of a PostgreSQL database, to be used in place of the folder's SQLite file. */
-  database?: string;
-  /** For an edge: its centre, in place of the one that the console has set. */
-  centre?: GivenCentre;
-  host: string;
-  port: number;
-  /** With it, `port` only redirects. */
-  httpsPort?: number;
-  /** In place of the self-signed one that the appliance makes. */
-  certificate?: CertificateFiles;
-  /** The reverse proxies whose word is taken for a caller's address. */
-  trustProxy?: BlockList;
-  /** For SNMP traps, and for controllers that dial in. Each is off until it is given. */
-  trapPort?: number;
-  fsuPort?: number;
-  /** Used for `admin` on the first start, in place of a random one that must be changed. */
-  adminPassword?: string;
-  /** The program, if it is not `ffmpeg` on the PATH. */
-  ffmpeg?: string;
-  consoleFolder: string;
-  /** Scrypt's N for new passwords. Only tests lower it. */
-  passwordCost?: number;
-  /** Makes the text of each verification code, which is random unless this is given. */
-  verificationText?(): string;
-  /** Runs once the ports are held and before anything is stored or served. Throwing stops the start. */
-  prepare?(core: Core): Promise<void>;
-}
 
 export type Appliance = Awaited<ReturnType<typeof assemble>> & { stop(): Promise<void> };
 
-const SEARCHED = [
-  'sites',
-  'locks',
-  'keys',
-  'gateways',
-  'controllers',
-  'relays',
-  'cameras',
-  'cabinets',
-  'accounts',
-  'companies',
-  'customers',
-  'districts',
-];
-
 type OnStop = (step: () => unknown) => void;
 
-/** The composition root. If any step fails, whatever was started is stopped again. */
+/** If any step fails, whatever was started is stopped again. */
 export async function startAppliance(options: ApplianceOptions): Promise<Appliance> {
   const steps: (() => unknown)[] = [];
   const stop = async () => {
@@ -182,157 +81,13 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
   const tls = isSecured ? await Tls.open(core, data, options.certificate) : undefined;
   onStop(() => tls?.stop());
 
-  const vault = new Vault(vaultKeyFile(data));
-  const mailer = new Mailer(core, vault);
-  const identity = createIdentity(core, passwords, options.verificationText);
-  const dictionaries = createDictionaries(core);
-  const devices = createDevices(core, signer, vault);
-  const parameters = createParameters(core, devices.orders.parameters);
-  const equipment = createEquipment(core, vault, devices.links);
-  const access = createAccess(core, signer, devices);
-  const alarms = createAlarms(core, devices, equipment);
-  const notifications = createNotifications(core, vault, mailer);
+  const features = await createFeatures(core, options, { signer, passwords, tls });
+  const { stores, writer, live, onFailure, identity, devices, equipment, access, alarms } =
+    features;
+  const { notifications, video, insights, firmware, packages, chain, upkeep, work, sync } =
+    features;
   const { sessions } = identity;
-  const video = createVideo(core, {
-    vault,
-    sessions,
-    folder: mediaFolder(data),
-    program: options.ffmpeg,
-  });
-  access.records.watchers.push(video.triggers.onOpenings);
-  alarms.engine.watchers.push(video.triggers.onAlarms);
-  const insights = createInsights(core, {
-    devices,
-    records: access.records,
-    alarms: alarms.engine,
-  });
-  const firmware = createFirmware(core, devices, equipment);
-  const packages = createPackages(core, sessions, packagesFolder(data));
-  const trustedKey = {
-    get kid() {
-      return signer.kid;
-    },
-    get publicKey() {
-      return signer.publicKey;
-    },
-  };
-  const chain = new ChainWatch(core, signer);
-  const upkeep = createUpkeep({
-    ...{ core, options, vault, signer, sessions, chain, tls },
-    ...{ alarms: alarms.engine, keeper: insights.keeper, quota: video.media.quota },
-  });
-  const stores = [
-    districtStore(core),
-    siteStore(core),
-    customerStore(),
-    cabinetStore(),
-    manifestStore(),
-    ...devices.stores,
-    ...parameters.stores,
-    ...equipment.stores,
-    ...access.stores,
-    ...alarms.stores,
-    ...notifications.stores,
-    ...video.stores,
-    ...firmware.stores,
-    ...packages.stores,
-    ...insights.stores,
-    applicationStore(core),
-    orderStore(core),
-    signInStore(core),
-    reportStore(),
-    ...identity.stores,
-    ...dictionaries.stores,
-    operationStore(),
-    ...syncStores(core),
-  ];
-  const writer = new ResourceWriter(core, stores);
-  recordOperations(core, stores);
-  const live = new LiveStream(core, sessions, stores);
-  const named = (name: string) => storeNamed(stores, name);
-  const downloads = new Downloads(core);
-  const files = new FileSender(log);
-  const rollout = {
-    core,
-    writer,
-    downloads,
-    locks: named('locks'),
-    sites: named('sites'),
-    manifests: named('manifests'),
-    commands: named('commands'),
-    links: devices.links,
-    unlock: access.unlock,
-  };
-  const work = wireWork({
-    core,
-    writer,
-    handling: alarms.handling,
-    revoker: access.revoker,
-    stores: {
-      orders: named('work-orders'),
-      signIns: named('sign-ins'),
-      reports: named('reports'),
-      tasks: named('authorizations'),
-      alarms: named('alarms'),
-    },
-  });
-  alarms.engine.presences.push(isAttended);
-  const onFailure = refusalRecorder(core, stores);
-  const sync = await createSync(
-    {
-      ...{ core, vault, stores, writer, sessions, passwords, onFailure, media: video.media },
-      ...{ verification: identity.verification, revoker: access.revoker, alarms: alarms.engine },
-      ...{ catalogue: equipment.catalogue, keeper: insights.keeper, carriedMail: devices.carried },
-    },
-    options.centre,
-  );
-  const routes: Route[] = sync.routes([
-    ...systemRoutes(core, () => routes),
-    ...upkeep.routes,
-    ...identity.routes({ writer, mailer, vault }),
-    ...configRoutes(core, mailer, () => publicApp(core.reads)),
-    ...mailRoutes(core, mailer, vault),
-    ...dictionaries.routes,
-    ...treeRoutes(core),
-    ...devices.routes,
-    ...parameters.routes,
-    ...equipment.routes({ writer, locks: named('locks'), accounts: named('accounts') }),
-    ...access.wire(writer),
-    ...alarms.routes,
-    ...notifications.routes,
-    ...video.wire(writer),
-    ...firmware.routes(writer),
-    ...packages.routes(writer),
-    ...configurationRoutes({
-      core,
-      writer,
-      devices,
-      controllers: named('controllers'),
-      trustedKey,
-      ports: () => ({ mqttPort, fsuPort }),
-    }),
-    ...wireVisits({
-      core,
-      writer,
-      passwords,
-      verification: identity.verification,
-      store: named('applications'),
-      accounts: named('accounts'),
-      tasks: named('authorizations'),
-    }),
-    ...work.routes,
-    ...auditRoutes({ core, stores, writer, downloads }, signer, chain),
-    ...rolloutRoutes(rollout),
-    ...favouriteRoutes(core, named('sites')),
-    ...mapRoutes(core, new MapArchive(core, mapFile(data)), named('sites')),
-    ...boundaryRoutes(core, named('districts')),
-    ...insights.routes(stores, files),
-    ...transferRoutes({ core, stores, writer, downloads }, files),
-    // After those, whose paths their `:id` would match.
-    ...stores.flatMap((store) => resourceRoutes(core, writer, store)),
-    searchRoute(core, SEARCHED.map(named)),
-    live.route(),
-  ]);
+  const routes = routesOf(features, data, () => ({ mqttPort, fsuPort }));
   const web = createWebServer(
     createApp({ routes, sessions, config: core.config, trustProxy, log, consoleFolder, onFailure }),
     {
@@ -420,7 +175,7 @@ async function assemble(options: ApplianceOptions, onStop: OnStop) {
     fsuPort,
     firstPassword,
     /** As it was at the start. */
-    trustedKey: { ...trustedKey },
+    trustedKey: { ...features.trustedKey },
     core,
     routes,
     stores,

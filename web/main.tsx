@@ -14,6 +14,7 @@ import './styles/map.css';
 import './styles/video.css';
 import './styles/updates.css';
 import './styles/insights.css';
+import './styles/charts.css';
 import './styles/wall.css';
 import './styles/sync.css';
 import './styles/health.css';

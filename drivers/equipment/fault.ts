@@ -1,5 +1,5 @@
 /** Why a device could not be read or commanded. The console has wording for each. */
-export const FAULT_CAUSES = [
+const FAULT_CAUSES = [
   // The way to it.
   'unknown-host',
   'barred',

@@ -84,13 +84,13 @@ export class Poller {
     this.isPolling = false;
     if (this.isWanted) return this.wake();
     const now = clock.elapsed();
-    if ('fault' in outcome) return this.schedule(now + this.waitAfterMiss());
-
     const { intervalMs, phase } = this;
+    this.phase = 0;
+    if ('fault' in outcome) return this.schedule(now + this.waitAfterMiss() * (1 - phase));
+
     const delayMs = now - dueAt;
     tally.worstDelayMs = Math.max(tally.worstDelayMs, delayMs);
     if (delayMs > intervalMs) tally.late++;
-    this.phase = 0;
     // Polls that there was no time for are left out, not caught up on.
     const next = dueAt + intervalMs * (1 - phase);
     this.schedule(next + Math.max(0, Math.ceil((now - next) / intervalMs)) * intervalMs);

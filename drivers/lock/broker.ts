@@ -1,6 +1,7 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import { type SecureContext, TLSSocket } from 'node:tls';
 import { Aedes, type AedesOptions, type Client } from 'aedes';
+import { writeToStream } from 'mqtt-packet';
 import type { Fault } from './decode.ts';
 import { type Guest, Guests } from './guests.ts';
 import { PacketGate, resetConnection } from './packet-gate.ts';
@@ -15,6 +16,9 @@ const MAX_QOS2_IN_FLIGHT = 32;
 const BREACH = /not allowed|only allowed|too many levels|too long|maxInflightInbound/;
 const CONNACK_SERVER_UNAVAILABLE = 3;
 const CONNACK_NOT_AUTHORIZED = 5;
+
+// It would keep a buffer for each of the 65,536 packet ids, which is 7 MB.
+Object.assign(writeToStream, { cacheNumbers: false });
 
 export interface Delivery {
   topic: string;

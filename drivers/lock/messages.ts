@@ -47,7 +47,7 @@ const anyStatus = {
   parametersCause: token.nullish(),
 };
 
-export const gatewayStatus = z.object({
+const gatewayStatus = z.object({
   ...anyStatus,
   buffered: z.int().min(0).max(MAX_COUNTER).nullish(),
   /** Those that are active, since it has no event log. */
@@ -116,7 +116,7 @@ export type Readings = z.infer<typeof readings>;
 export type LockEvent = Exclude<UpMessage, Status>;
 
 /** By what means a lock of another make was opened, when it was by no command of the appliance's. */
-export const OPENING_SOURCES = ['keypad', 'by-hand', 'app', 'network', 'unstated'] as const;
+const OPENING_SOURCES = ['keypad', 'by-hand', 'app', 'network', 'unstated'] as const;
 export type OpeningSource = (typeof OPENING_SOURCES)[number];
 
 export const isOpeningSource = (method: unknown): method is OpeningSource =>

@@ -6,7 +6,7 @@ import { token, version } from './values.ts';
 
 export const MAX_IMAGE_BYTES = 2 * 1024 * 1024;
 /** In base64 it still fits a message. */
-export const MAX_CHUNK_BYTES = 8192;
+const MAX_CHUNK_BYTES = 8192;
 
 /** By their codes from 0, for the FSU. */
 export const UPDATE_STATES = ['idle', 'receiving', 'ready', 'trial', 'done', 'failed'] as const;

@@ -29,7 +29,7 @@ export const meets = (cell: Cell | undefined, { is }: Condition) => String(cell)
 const selectorOf = ({ row }: Source) => (row === 'first' ? undefined : row);
 
 /** The objects that a reading depends on and that can change from poll to poll. */
-export const liveOids = ({ source, oid, suffix }: Place): string[] => [
+const liveOids = ({ source, oid, suffix }: Place): string[] => [
   oid,
   ...(source.flag ? [source.flag.oid] : []),
   ...[source.status, selectorOf(source)].flatMap((column) => (column ? column.oid + suffix : [])),

@@ -1,12 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
-import { connectAsync } from 'mqtt';
 import { systemClock } from '../../drivers/clock.ts';
 import type { TrustedKey } from '../../drivers/lock/signing.ts';
 import { downTopic, upTopic } from '../../drivers/lock/topics.ts';
 import { MAX_IMAGE_BYTES, readChunk, type UpdateOffer } from '../../drivers/lock/updating.ts';
 import { SimulatedLock } from '../../simulator/simulated-lock.ts';
 import { ApplianceProcess } from './appliance-process.ts';
+import { connectAs } from './instant-lock.ts';
 import { percentile, report } from './report.ts';
 
 const DEVICES = 500;
@@ -21,14 +21,9 @@ interface Lock {
 }
 
 /** It hashes the image as it comes, since 500 copies would not fit this process. Resolves once it is online. */
-async function receiver(port: number, { deviceNo, secret }: Lock) {
-  const client = await connectAsync({
-    host: '127.0.0.1',
-    port,
-    clientId: deviceNo,
-    username: deviceNo,
-    password: secret,
-  });
+async function receiver(port: number, lock: Lock) {
+  const { deviceNo } = lock;
+  const client = await connectAs(port, lock);
   const send = (message: object) => client.publish(upTopic(deviceNo), JSON.stringify(message));
   const hash = createHash('sha256');
   const state = { received: 0, isIntact: undefined as boolean | undefined };

@@ -4,9 +4,8 @@ import type { ApplianceProcess } from './appliance-process.ts';
 
 export type Lock = { id: string; siteId: string; deviceNo: string; secret: string };
 
-/** A lock whose bolt takes no time, so that what is measured is the appliance. */
-export async function connectInstantLock(port: number, { deviceNo, secret }: Lock, epoch: number) {
-  const client = await connectAsync({
+export const connectAs = (port: number, { deviceNo, secret }: Pick<Lock, 'deviceNo' | 'secret'>) =>
+  connectAsync({
     host: '127.0.0.1',
     port,
     clientId: deviceNo,
@@ -14,6 +13,11 @@ export async function connectInstantLock(port: number, { deviceNo, secret }: Loc
     password: secret,
     reconnectPeriod: 0,
   });
+
+/** A lock whose bolt takes no time, so that what is measured is the appliance. */
+export async function connectInstantLock(port: number, lock: Lock, epoch: number) {
+  const { deviceNo } = lock;
+  const client = await connectAs(port, lock);
   if ('setNoDelay' in client.stream && typeof client.stream.setNoDelay === 'function')
     client.stream.setNoDelay();
   let seq = 0;

@@ -22,6 +22,7 @@ import { benchBacklog } from './sync/backlog.ts';
 import { benchManyEdges } from './sync/many-edges.ts';
 import { benchQuietDay } from './sync/quiet-day.ts';
 import { benchVideo } from './video.ts';
+import { benchWeight } from './weight.ts';
 
 /** Every commit waits for one of these, so the figures cannot be read without it. */
 function reportSyncTime(file: string) {
@@ -56,6 +57,7 @@ const BENCHES: Record<string, (data: string) => Promise<void>> = {
     await benchImport(data);
     await benchMap(data);
   },
+  weight: benchWeight,
   export: benchExport,
   decision: benchDecision,
   revocation: benchRevocation,

@@ -3,7 +3,8 @@ import { ApplianceProcess } from './appliance-process.ts';
 import { percentile, report } from './report.ts';
 
 const STARTS = 5;
-const SETTLE_MS = 5000;
+/** V8 gives back what starting took only once it has seen the process idle, which takes it 10 to 20 s. */
+const SETTLE_MS = 30_000;
 
 /** From spawning the process to its first HTTP answer, then its resident memory at rest. */
 export async function benchStart(folder: (run: number) => string, label: string) {
@@ -13,9 +14,11 @@ export async function benchStart(folder: (run: number) => string, label: string)
     const appliance = await ApplianceProcess.start(folder(run));
     timesMs.push(performance.now() - began);
     if (run === STARTS) {
+      const startingMb = appliance.residentMegabytes();
       await pause(SETTLE_MS);
       const name = `Start, ${label} (median of ${STARTS})`;
       report({ name, value: percentile(timesMs, 0.5), unit: 'ms', target: { under: 1000 } });
+      report({ name: '  Memory just then', value: startingMb, unit: 'MB' });
       report({
         name: `Idle memory, ${label}`,
         value: appliance.residentMegabytes(),

@@ -10,7 +10,7 @@ import type { Policy } from './policy.ts';
 import { type Presence, Quiet } from './quiet.ts';
 import { Review } from './review.ts';
 import type { Signal, StoredAlarm } from './signal.ts';
-import { isUnlifted } from './store.ts';
+import { isActive, isUnlifted } from './store.ts';
 
 const DUE_PER_COMMIT = 200;
 /** After a start, devices have this long to connect again before they count as offline. */
@@ -62,7 +62,7 @@ export class AlarmEngine {
       .selectFrom('alarms')
       .select('deviceId')
       .where(isUnlifted)
-      .where('active', '=', 1)
+      .where(isActive)
       .union(db.selectFrom('alarm_conditions').select('deviceId').where('dueAt', 'is not', null))
       .execute();
     for (const { deviceId } of rows) this.troubled.add(deviceId);
@@ -112,7 +112,7 @@ export class AlarmEngine {
       .selectFrom('alarms')
       .select('id')
       .where(which)
-      .where('active', '=', 1)
+      .where(isActive)
       .execute();
     const now = this.core.clock.now();
     for (const part of inParts(active, 1000)) {
@@ -193,7 +193,7 @@ export class AlarmEngine {
         .selectFrom('alarms')
         .select('deviceId')
         .where('deviceId', 'in', part)
-        .where('active', '=', 1)
+        .where(isActive)
         .union(
           db
             .selectFrom('alarm_conditions')

@@ -12,11 +12,15 @@ import {
   secondsBetween,
 } from '../db/expressions.ts';
 import { isSiteInScope, isWholeEstate, siteInScope } from '../identity/scope.ts';
+import { namesOneOf } from '../resources/matching.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
+import { PLACE_FILTERS, placeFilters } from '../sites/district-tree.ts';
 
 /** Spelt out, so that the index on the status serves it. */
 export const isUnlifted: Condition = sql`alarms.status in ('pending', 'accessed', 'transferred', 'repairing')`;
+
+/** A literal, so that the index of the active ones serves it. */
+export const isActive: Condition = sql`alarms.active = 1`;
 
 export const isCurrent: Condition = sql`(${isUnlifted} and coalesce(alarms.quiet, '') not in ('shelved', 'root'))`;
 
@@ -44,6 +48,7 @@ export function alarmStore({ role }: Core): ResourceStore {
   return {
     resource: alarms,
     table: 'alarms',
+    history: 'raisedAt',
     present: (row) =>
       row.deviceKind === 'edge' || row.deviceKind === 'appliance' ? { ...row, siteId: null } : row,
     joins: [
@@ -95,7 +100,10 @@ export function alarmStore({ role }: Core): ResourceStore {
       affected: sql`(select count(*) from alarms as behind where behind."rootId" = alarms.id)`,
     },
     filters: {
-      ...districtFilter(),
+      ...placeFilters('alarms'),
+      // Left to itself, SQLite would go through all alarms in the order of their times.
+      active: (value) =>
+        value === 'true' ? namesOneOf('alarms.id', 'alarms', isActive) : sql`not ${isActive}`,
       current: (value) => (value === 'true' ? isCurrent : sql`not ${isCurrent}`),
     },
     search: ['title', 'device', 'siteName', 'opinion'],

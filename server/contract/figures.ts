@@ -69,6 +69,30 @@ export const FIGURES = {
 
 export type FigureGroup = keyof typeof FIGURES;
 
+/** Who may read any of a group's lists. Stated, so that the dashboard need not load every declaration. */
+export const COUNTED_FOR: Record<FigureGroup, readonly Mark[]> = {
+  attention: [
+    'alarms:view',
+    'open-records:view',
+    'findings:view',
+    'sign-ins:view',
+    'reports:view',
+    'locks:view',
+    'locks:unlock',
+    'locks:approve',
+    'locks:commission',
+    'applications:view',
+    'applications:review',
+    'work-orders:view',
+    'work-orders:work',
+    'registrations:view',
+    'registrations:review',
+  ],
+  fleet: ['locks:view', 'gateways:view', 'controllers:view', 'cameras:view', 'video:view'],
+  power: ['sites:view'],
+  anomalies: ['alarms:view', 'findings:view'],
+};
+
 /** A figure whose list the caller may not read is left out. */
 export type Counts<Group extends FigureGroup> = {
   [Name in keyof (typeof FIGURES)[Group]]?: (typeof FIGURES)[Group][Name] extends { by: string }

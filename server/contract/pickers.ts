@@ -10,18 +10,6 @@ import { approvalFields } from './resources/registrations.ts';
 import { newOrderFields, planFields } from './resources/work-orders.ts';
 import { placeFilters } from './statistics.ts';
 
-/** One row as a picker shows it. */
-export interface Choice {
-  id: string;
-  title: string;
-  subtitle: string | null;
-  /** The caller may filter by it but not choose it, such as a role above their own. */
-  unavailable: boolean;
-  deleted: boolean;
-}
-
-export const MAX_CHOICES = 100;
-
 /** Forms that are no resource's, and the mark that opens each. */
 const OTHER_FORMS: [Fields, Mark][] = [
   [approvalFields, 'registrations:review'],

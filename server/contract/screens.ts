@@ -72,3 +72,6 @@ export function screenOf(route: string | null): ScreenName | undefined {
   const name = /^\/(\w+)(\?\S*)?$/.exec(route ?? '')?.[1] ?? '';
   return isScreen(name) ? name : undefined;
 }
+
+/** Labels stay on doors for years, so this path can never change. */
+export const labelPath = (number: string) => `/m/lock/${number}`;

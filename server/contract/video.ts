@@ -3,8 +3,6 @@ import { FAILURES, type FailureReason } from './failures.ts';
 import type { Fields, Option } from './fields.ts';
 import { type Text, text } from './text.ts';
 
-export type StreamName = 'main' | 'sub';
-
 export interface StreamPaths {
   main: string;
   sub: string | null;

@@ -69,7 +69,7 @@ export const clockTime = (minutes: number) =>
   [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
 
 /** In English it is the form that is stored. */
-export function formatHours(shifts: Shift[], language: Language = 'en-US'): string {
+function formatHours(shifts: Shift[], language: Language = 'en-US'): string {
   const names = DAY_NAMES[language];
   const [through, and, also] = language === 'zh-CN' ? ['至', '、', '；'] : ['-', ',', '; '];
   const runsOf = (days: number[]) =>

@@ -4,7 +4,8 @@ import { LRUCache } from 'lru-cache';
 import type { Db, Tables } from './tables.ts';
 
 const BUSY_TIMEOUT_MS = 5000;
-const WAL_CHECKPOINT_PAGES = 4000;
+/** Reached only where the `Checkpointer` cannot keep up. */
+const WAL_CHECKPOINT_PAGES = 30_000;
 const WAL_LIMIT_BYTES = 32 * 1024 * 1024;
 
 export function connectForReading(file: string): Sqlite.Database {

@@ -2,10 +2,10 @@ import { closeSync, openSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
 import type { Role } from '../core.ts';
 import { errorCode, errorMessage, Fatal } from '../system/fatal.ts';
+import { Checkpointer } from './checkpointer.ts';
 import {
   connectForReading,
   connectForWriting,
-  emptyLog,
   makeDurable,
   setSyncing,
   withKysely,
@@ -14,7 +14,7 @@ import type { Dialect } from './dialect.ts';
 import { MIGRATIONS, migrate, newerRelease } from './migrations/index.ts';
 import type { Peers } from './peers.ts';
 import { Signals } from './signals.ts';
-import { type SlowReads, ThreadedReads } from './slow-reads.ts';
+import { type SlowReads, threadedReads } from './slow-reads.ts';
 import type { Db } from './tables.ts';
 import { WriteQueue } from './write-queue.ts';
 
@@ -37,13 +37,18 @@ export async function openDatabase(file: string, url?: string, role?: Role): Pro
   const { writer, connection } = await openAndMigrate(file);
   // A centre's copies arrive in any order.
   if (role === 'central') connection.pragma('foreign_keys = OFF');
-  const reads = withKysely(connectForReading(file));
-  const slowReads = new ThreadedReads(file);
+  const reader = connectForReading(file);
+  // Every commit empties a reader's cache, so a large one would only hold memory.
+  reader.pragma('cache_size = -2000');
+  const reads = withKysely(reader);
+  const slowReads = threadedReads(file);
+  const checkpointer = new Checkpointer(connection);
   const writes = new WriteQueue(
     writer,
-    () => emptyLog(connection),
+    () => checkpointer.emptyLog(),
     (isOn) => setSyncing(connection, isOn),
   );
+  checkpointer.follow(writes);
   return {
     dialect: 'sqlite',
     reads,
@@ -52,7 +57,7 @@ export async function openDatabase(file: string, url?: string, role?: Role): Pro
     signals: new Signals(),
     async close() {
       await writes.close();
-      await slowReads.close();
+      await Promise.all([slowReads.close(), checkpointer.close()]);
       await reads.destroy();
       // Last, because the last connection to close folds the log into the database file.
       await writer.destroy();

@@ -14,6 +14,13 @@ export const NEVER = sql<SqlBool>`1 = 0`;
 export const allOf = (conditions: Condition[]): Condition =>
   conditions.length > 0 ? sql`(${sql.join(conditions, sql` and `)})` : ALWAYS;
 
+export const anyOf = (conditions: Condition[]): Condition =>
+  sql`(${sql.join(conditions, sql` or `)})`;
+
+/** Tells SQLite that it leaves many rows, so that it prefers any other index. */
+export const often = (condition: Condition): Condition =>
+  byDialect({ sqlite: sql`likelihood(${condition}, 0.3)`, postgres: sql`${condition}` });
+
 export const isOneOf = (column: string, values: readonly string[]): Condition =>
   values.length > 0 ? eb(sql.ref<string>(column), 'in', values) : NEVER;
 

@@ -28,7 +28,7 @@ export class WriteQueue {
 
   constructor(
     private readonly db: Db,
-    private readonly emptyLog: () => boolean,
+    private readonly emptyLog: () => Promise<boolean>,
     private readonly setSyncing: (isOn: boolean) => void,
   ) {}
 
@@ -38,10 +38,7 @@ export class WriteQueue {
 
   /** Runs `work` in a transaction of its own, and resolves once that is on disk. */
   run<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    if (this.closed) return Promise.reject(new Error('the database is closed'));
-    return new Promise((resolve, reject) => {
-      this.enqueue(() => this.transact(work).then(resolve, reject));
-    });
+    return this.between(() => this.transact(work));
   }
 
   /**
@@ -78,10 +75,13 @@ export class WriteQueue {
 
   /** Drops the old versions of rows that the database's log still holds. False if it is in use. */
   dropOldVersions(): Promise<boolean> {
-    if (this.closed) return Promise.resolve(true);
-    return new Promise((resolve, reject) => {
-      this.enqueue(() => Promise.resolve().then(this.emptyLog).then(resolve, reject));
-    });
+    return this.closed ? Promise.resolve(true) : this.between(this.emptyLog);
+  }
+
+  /** Runs `work` in its turn, while no transaction is open. */
+  between<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.closed) return Promise.reject(new Error('the database is closed'));
+    return new Promise((resolve, reject) => this.enqueue(() => work().then(resolve, reject)));
   }
 
   /** Only for the demo's invented past: until `work` ends, a power cut can spoil the database. */

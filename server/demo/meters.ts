@@ -38,7 +38,7 @@ const wavesOf = ({ exposure }: Load): Wave[] => [
 const angleOf = ([, periodDays, peakDay]: Wave, at: number) =>
   (2 * Math.PI * ((at - FITTED) / DAY_MS - peakDay)) / periodDays;
 
-export function kilowattsAt(load: Load, at: number): number {
+function kilowattsAt(load: Load, at: number): number {
   const swing = wavesOf(load).reduce((sum, wave) => sum + wave[0] * Math.cos(angleOf(wave, at)), 0);
   return load.meanKw * (1 + swing);
 }

@@ -6,6 +6,8 @@ import { changeConfig } from '../system/config-routes.ts';
 import { CITY, DISTRICTS, TIME_ZONE } from './districts.ts';
 import { DOORS, SITES } from './estate.ts';
 
+const CONTACT = '演示联系人 Demo contact';
+
 export const REMARK = '演示数据 Demo data';
 /** Which customer each site has, in turn. The fourth place is the operator's own. */
 const CUSTOMER_TURNS = [0, 1, 2, 3, 0, 1, 0, 3, 0, 1, 2, 3];
@@ -48,9 +50,9 @@ export async function seedEstate(appliance: Appliance) {
     changeConfig(core, tx, APPLIANCE, { timeZone: TIME_ZONE, ordersExpected: 'priority' }),
   );
   const customerIds = [
-    await create('customers', { name: '演示租户甲 Demo tenant A' }),
-    await create('customers', { name: '演示租户乙 Demo tenant B' }),
-    await create('customers', { name: '演示租户丙 Demo tenant C' }),
+    await create('customers', { name: '演示租户甲 Demo tenant A', contactName: CONTACT }),
+    await create('customers', { name: '演示租户乙 Demo tenant B', contactName: CONTACT }),
+    await create('customers', { name: '演示租户丙 Demo tenant C', contactName: CONTACT }),
   ];
   const parentId = await create('districts', { name: CITY, longitude: 120.155, latitude: 30.274 });
   const districtIds = new Map([['city', parentId]]);
@@ -95,7 +97,13 @@ export async function seedEstate(appliance: Appliance) {
       fsuBrand: site.type === 'server-room' ? FSU_BRANDS[index % FSU_BRANDS.length] : null,
     });
     const { type, names } = DOORS[site.type];
-    const cabinet = { siteId, name: '1 号柜 Cabinet 1', code: `DEMO-CAB-${index + 1}` };
+    const cabinet = {
+      siteId,
+      name: `${index + 1} 号柜 Cabinet ${index + 1}`,
+      code: `DEMO-CAB-${index + 1}`,
+      manufacturer: '演示厂家 Demo maker',
+      contactName: CONTACT,
+    };
     const cabinetId = site.type === 'cross-box' ? await create('cabinets', cabinet) : null;
     const gateway = { deviceNo: gatewayNoOf(index), name: '1 号网关 Gateway 1', siteId, cabinetId };
     const gatewayId = site.hasGateway ? await create('gateways', gateway) : null;

@@ -7,11 +7,14 @@ import type { DeviceIdentity, Done } from './arrivals.ts';
 import type { Confirmed } from './orders.ts';
 
 /** Without parameters, a connection that stays silent this long, or for three heartbeats if longer, is dead. */
-export const HEARTBEAT_TIMEOUT_MS = 3 * 60_000;
+const HEARTBEAT_TIMEOUT_MS = 3 * 60_000;
 const MISSED_HEARTBEATS = 3;
 /** A device answers each order with a status, so one that cannot obey would start a loop. */
 const REPEAT_ORDER_AFTER_MS = 10_000;
 const LAST_WORD_MS = 5000;
+
+/** Shared, since an empty map for each of thousands of links is megabytes. */
+const NONE_SENT: ReadonlyMap<string, number> = new Map();
 
 /** Is told what devices say of their firmware, which a link does not store. */
 export interface FirmwareDesk {
@@ -41,7 +44,7 @@ export abstract class Link implements Peer, DeviceIdentity {
   protected timeoutMs = HEARTBEAT_TIMEOUT_MS;
   private confirmed: Confirmed | undefined;
   /** The orders that it has not confirmed, and when each was sent. */
-  private sent = new Map<string, number>();
+  private sent = NONE_SENT;
   private onConfirmed: (() => void) | undefined;
 
   constructor(

@@ -25,8 +25,12 @@ export const presence = sql`case when ${isBehindSilence('locks')} and ${isServin
   when lock_states."sleepsUntil" is not null then 'sleeping'
   when ${isServing} then 'offline' else 'not-in-service' end`;
 
+/** While its alarm is current, so also once the door is shut again, until somebody has looked. */
+export const wasForced: Condition = sql`locks.id in (select "deviceId" from alarms
+  where ${isCurrent} and type = 'forced-door')`;
+
 export const abnormal = sql`case
-  when lock_states."lockState" = 'jammed' or lock_states."numbersReused" = 1
+  when ${wasForced} or lock_states."lockState" = 'jammed' or lock_states."numbersReused" = 1
     or lock_readings.flood = 1 or lock_readings.smoke = 1 or lock_readings.box = 'open'
     or lock_readings.power = 'off' or lock_readings."builtInPower" = 'empty'
     or lock_readings."temperatureStatus" in ('high', 'low') then 1

@@ -19,7 +19,7 @@ export class LockLink extends Link {
   /** Asking twice for the same events would loop on one that is set aside each time. */
   private lastAskedFor: string | undefined;
   /** By epoch, the events that have just been stored. */
-  private unreceipted = new Map<number, Range[]>();
+  private unreceipted: Map<number, Range[]> | undefined;
 
   constructor(
     exchange: Exchange,
@@ -92,11 +92,12 @@ export class LockLink extends Link {
 
   /** A gateway's word that an event is stored is not enough for its lock. One receipt covers a commit. */
   private receipt({ epoch, seq }: LockEvent) {
-    if (this.unreceipted.size === 0) {
+    if (!this.unreceipted) {
+      this.unreceipted = new Map();
       queueMicrotask(() => {
-        for (const [ofEpoch, ranges] of this.unreceipted)
+        for (const [ofEpoch, ranges] of this.unreceipted ?? [])
           this.instruct({ type: 'receipt', deviceNo: this.deviceNo, epoch: ofEpoch, ranges });
-        this.unreceipted = new Map();
+        this.unreceipted = undefined;
       });
     }
     const ranges = this.unreceipted.get(epoch) ?? [];

@@ -20,6 +20,7 @@ import {
   lockdownState,
   lockInScope,
   presence,
+  wasForced,
 } from './lock-conditions.ts';
 import type { LockLinks } from './lock-links.ts';
 import type { LockReadings } from './lock-readings.ts';
@@ -113,6 +114,7 @@ export function lockStore(
       numbersReused: 'lock_states.numbersReused',
       epoch: sql`nullif(${sql.ref('lock_states.stateEpoch')}, 0)`,
       abnormal,
+      forced: flagOf(wasForced),
     },
     filters: districtFilter(),
     search: ['deviceNo', 'name', 'siteName', 'siteCode', 'sim', 'imei'],

@@ -10,7 +10,7 @@ import type { Tx } from '../db/write-queue.ts';
 import { siteInScope } from '../identity/scope.ts';
 import type { Entry } from '../journal/entries.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
+import { PLACE_FILTERS, placeFilters } from '../sites/district-tree.ts';
 import { ofLockOrGateway } from './diagnostic-stores.ts';
 import { isServing } from './lock-conditions.ts';
 
@@ -157,6 +157,7 @@ export function outageStore({ clock }: Core): ResourceStore {
   return {
     ...base,
     resource: outages,
+    history: 'startedAt',
     /** Only the part of each that lies within the times asked for. */
     summed(filters) {
       const bound = (operator: string) =>
@@ -170,7 +171,8 @@ export function outageStore({ clock }: Core): ResourceStore {
         - case when outages."startedAt" > ${from} then outages."startedAt" else ${from} end) / 1000.0`;
     },
     filters: {
-      ...districtFilter(),
+      ...placeFilters('outages'),
+      ongoing: (value) => sql`outages."endedAt" is ${sql.raw(value === 'true' ? '' : 'not')} null`,
       during: (time, operator) =>
         operator === '<'
           ? sql`outages."startedAt" < ${Date.parse(time)}`
@@ -206,6 +208,7 @@ export function lateEventStore(): ResourceStore {
   return {
     resource: lateEvents,
     table: 'late_events',
+    history: 'happenedAt',
     local: true,
     joins: [
       ['locks', 'locks.id', 'late_events.lockId'],

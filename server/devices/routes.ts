@@ -6,7 +6,7 @@ import { bit } from '../db/column-types.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Viewer } from '../identity/rights.ts';
 import { columnOf } from '../resources/columns.ts';
-import { visibleRows } from '../resources/reading.ts';
+import { visibleRows } from '../resources/scoped-rows.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { isBehindSilence } from '../sync/silence.ts';
 import { isNotRetired, isServing } from './lock-conditions.ts';

@@ -153,8 +153,13 @@ function succeed(context: Context, route: Route, data: unknown) {
 }
 
 function fail(log: Logger, context: Context, error: unknown, route?: Route) {
+  // A caller that hangs up in the middle of its body is no fault of ours.
+  const hasHungUp = error instanceof Error && error.message === 'aborted';
   if (!(error instanceof ApiError))
-    log.error({ err: error, method: context.req.method, path: context.req.path }, 'request failed');
+    log[hasHungUp ? 'debug' : 'error'](
+      { err: error, method: context.req.method, path: context.req.path },
+      'request failed',
+    );
   const failure = error instanceof ApiError ? error : new ApiError('server-error');
   const { status } = failure;
   const envelope = failure.toEnvelope(languageFor(context));

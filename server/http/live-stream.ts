@@ -4,7 +4,7 @@ import { type Change, KEEP_ALIVE_MS } from '../contract/live.ts';
 import { holdsAny } from '../contract/marks.ts';
 import type { Core } from '../core.ts';
 import type { Caller, Sessions } from '../identity/sessions.ts';
-import { idsInScope } from '../resources/reading.ts';
+import { idsInScope } from '../resources/scoped-rows.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { ApiError } from './api-error.ts';
 import { type ChangeSet, EVERYTHING, RIGHTS } from './change-feed.ts';

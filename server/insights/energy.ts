@@ -3,12 +3,13 @@ import { energyDays } from '../contract/resources/energy.ts';
 import type { Core } from '../core.ts';
 import { bulkWriter } from '../db/bulk-write.ts';
 import { bit } from '../db/column-types.ts';
-import { isOneOf, jsonNumber } from '../db/expressions.ts';
+import { anyOf, isOneOf, jsonNumber } from '../db/expressions.ts';
 import type { Tables } from '../db/tables.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { siteInScope } from '../identity/scope.ts';
+import { namesOneOf } from '../resources/matching.ts';
 import type { ResourceStore } from '../resources/store.ts';
-import { districtFilter, PLACE_FILTERS } from '../sites/district-tree.ts';
+import { PLACE_FILTERS, placeFilters } from '../sites/district-tree.ts';
 import { inParts } from '../system/pacing.ts';
 import { zoneNamed } from '../system/zone.ts';
 import { dateAt, daysBetween, HOUR_MS } from './days.ts';
@@ -148,6 +149,8 @@ export function energyStore({ config }: Core): ResourceStore {
     columns: {
       ...PLACE_FILTERS,
       device: sql`coalesce(controllers."deviceNo", locks."deviceNo")`,
+      controllerNo: 'controllers.deviceNo',
+      lockNo: 'locks.deviceNo',
       siteName: 'sites.name',
       districtId: 'sites.districtId',
       districtName: 'districts.name',
@@ -155,12 +158,17 @@ export function energyStore({ config }: Core): ResourceStore {
       kWh: sql`energy_days.wh / 1000.0`,
     },
     filters: {
-      ...districtFilter(),
+      ...placeFilters('energy_days'),
       // The nearest midnight, since a browser in another zone gives its own.
       at: (time, operator) =>
         sql`energy_days.day ${sql.raw(operator)} ${dateAt(zoneNamed(config.timeZone), Date.parse(time) + 12 * HOUR_MS)}`,
     },
-    search: ['device', 'siteName'],
+    search: (matches) =>
+      anyOf([
+        namesOneOf('energy_days.siteId', 'sites', matches('siteName')),
+        namesOneOf('energy_days.deviceId', 'controllers', matches('controllerNo')),
+        namesOneOf('energy_days.deviceId', 'locks', matches('lockNo')),
+      ]),
     inScope: (scope) => siteInScope(scope, 'energy_days.siteId'),
   };
 }

@@ -6,7 +6,7 @@ import { type Route, route } from '../http/route.ts';
 import type { Caller } from '../identity/sessions.ts';
 import { columnOf } from '../resources/columns.ts';
 import { ListQueryParser } from '../resources/list-query.ts';
-import { matchingRows } from '../resources/reading.ts';
+import { matchingRows } from '../resources/matching.ts';
 import { type ResourceStore, storeNamed } from '../resources/store.ts';
 
 /** A limit keeps SQLite from merging the list into the count, where it would make every join. */

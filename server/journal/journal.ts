@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
 import type { Clock } from '../../drivers/clock.ts';
 import { bulkWriter } from '../db/bulk-write.ts';
+import { prepared } from '../db/prepared.ts';
 import type { Tx } from '../db/write-queue.ts';
 import { settingOr } from '../system/settings.ts';
 import { CHAIN_START, entryHash, type StoredEntry } from './chain.ts';
@@ -9,6 +11,16 @@ import { personalHashOf, personalText } from './personal.ts';
 
 export type Appended<Type extends EntryType> = Entry<Type> & { at: number; position: number };
 type Effect = (tx: Tx, entries: Entry[]) => Promise<void>;
+
+type Head = { headPosition: number; headHash: string };
+
+const readHead = prepared<{ stream: string }, Head>(
+  ({ stream }) => sql`select "headPosition", "headHash" from journal_streams where id = ${stream}`,
+);
+const moveHead = prepared<Head & { stream: string }, never>(
+  ({ stream, headPosition, headHash }) => sql`update journal_streams
+    set "headPosition" = ${headPosition}, "headHash" = ${headHash} where id = ${stream}`,
+);
 
 /** The append-only, hash-chained record of what devices reported and people did. */
 export class Journal {
@@ -59,11 +71,9 @@ export class Journal {
 
   async append(tx: Tx, entries: Entry[]) {
     if (entries.length === 0) return;
-    let { headPosition, headHash } = await tx.db
-      .selectFrom('journal_streams')
-      .select(['headPosition', 'headHash'])
-      .where('id', '=', this.stream)
-      .executeTakeFirstOrThrow();
+    const [head] = await readHead(tx.db, { stream: this.stream });
+    if (!head) throw new Error(`the journal has no stream ${this.stream}`);
+    let { headPosition, headHash } = head;
 
     const rows = entries.map((entry): StoredEntry => {
       entry.at ??= this.clock.now();
@@ -86,11 +96,7 @@ export class Journal {
       return row;
     });
     await this.insert(tx.db, rows);
-    await tx.db
-      .updateTable('journal_streams')
-      .set({ headPosition, headHash })
-      .where('id', '=', this.stream)
-      .execute();
+    await moveHead(tx.db, { stream: this.stream, headPosition, headHash });
     for (const effect of this.effects) await effect(tx, entries);
   }
 }

@@ -15,7 +15,7 @@ import type { Tx } from '../db/write-queue.ts';
 import { ApiError, invalidField } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Caller } from '../identity/sessions.ts';
-import { visibleRevisions, visibleRows } from '../resources/reading.ts';
+import { visibleRevisions, visibleRows } from '../resources/scoped-rows.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { decodeText } from '../sheets/encoding.ts';
 import { breather } from '../system/pacing.ts';

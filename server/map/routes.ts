@@ -7,7 +7,7 @@ import { type Route, route } from '../http/route.ts';
 import type { Caller } from '../identity/sessions.ts';
 import { columnOf } from '../resources/columns.ts';
 import { ListQueryParser } from '../resources/list-query.ts';
-import { matchingRows } from '../resources/reading.ts';
+import { matchingRows } from '../resources/matching.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import type { MapArchive } from './map-file.ts';
 

@@ -10,7 +10,7 @@ import { APPLIANCE } from '../identity/rights.ts';
 import { WHOLE_ESTATE } from '../identity/scope.ts';
 import type { BeforeAndAfter } from '../journal/entries.ts';
 import { columnOf } from '../resources/columns.ts';
-import { rowsInScope } from '../resources/reading.ts';
+import { rowsInScope } from '../resources/scoped-rows.ts';
 import { type ResourceStore, storeNamed } from '../resources/store.ts';
 
 /** The journal has every id; the log names this many of a list. */

@@ -10,7 +10,7 @@ import { ApiError } from '../http/api-error.ts';
 import type { Viewer } from '../identity/rights.ts';
 import { WHOLE_ESTATE } from '../identity/scope.ts';
 import { checkBuiltIn } from '../resources/checks.ts';
-import { visibleRows } from '../resources/reading.ts';
+import { visibleRows } from '../resources/scoped-rows.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { districtFilter } from '../sites/district-tree.ts';
 import { isAtSilentSite } from '../sync/silence.ts';

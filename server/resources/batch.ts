@@ -8,7 +8,7 @@ import { ApiError } from '../http/api-error.ts';
 import type { Values } from '../http/validate.ts';
 import { referenceFaults, reviveDeletedTwins, staleFaults, uniqueFaults } from './checks.ts';
 import { journalWrites } from './journaling.ts';
-import { visibleRevisions } from './reading.ts';
+import { visibleRevisions } from './scoped-rows.ts';
 import type { Faults, ResourceStore, Write } from './store.ts';
 
 const LEAVES_SCOPE = text(

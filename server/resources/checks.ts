@@ -4,7 +4,7 @@ import { isOneOf, isOneOfIgnoringCase, lowerCase } from '../db/expressions.ts';
 import { type Db, untyped } from '../db/tables.ts';
 import { ApiError, invalidField } from '../http/api-error.ts';
 import type { Values } from '../http/validate.ts';
-import { visibleRevisions } from './reading.ts';
+import { visibleRevisions } from './scoped-rows.ts';
 import { type Faults, type ResourceStore, storeNamed, type Write } from './store.ts';
 
 /** A row that was read before the transaction must still be as it was, and in scope. */

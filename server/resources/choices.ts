@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
+import { type Choice, MAX_CHOICES } from '../contract/choices.ts';
 import type { Page } from '../contract/envelope.ts';
 import { type Fields, optionOf } from '../contract/fields.ts';
-import { type Choice, MAX_CHOICES, pickersOf } from '../contract/pickers.ts';
+import { pickersOf } from '../contract/pickers.ts';
 import { text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
 import { isOneOf } from '../db/expressions.ts';
@@ -10,7 +11,8 @@ import { type Route, route } from '../http/route.ts';
 import { validate } from '../http/validate.ts';
 import type { Viewer } from '../identity/rights.ts';
 import { columnOf } from './columns.ts';
-import { type Query, rowsInScope, searchFor, visibleRows } from './reading.ts';
+import { searchFor } from './matching.ts';
+import { type Query, rowsInScope, visibleRows } from './scoped-rows.ts';
 import type { ResourceStore } from './store.ts';
 
 const PARAMETERS = {

@@ -1,80 +1,21 @@
-import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Page } from '../contract/envelope.ts';
 import { type Row, readFields } from '../contract/resource.ts';
-import { compactPhone } from '../contract/schemas.ts';
 import type { Core } from '../core.ts';
-import { bit } from '../db/column-types.ts';
 import { ALWAYS, type Condition } from '../db/expressions.ts';
-import { type AnyTables, type Db, untyped } from '../db/tables.ts';
+import type { Db } from '../db/tables.ts';
 import { ApiError } from '../http/api-error.ts';
 import type { Viewer } from '../identity/rights.ts';
-import { isWholeEstate, type Scope } from '../identity/scope.ts';
-import { inParts } from '../system/pacing.ts';
 import { columnOf, fromStored } from './columns.ts';
 import type { ListQuery } from './list-query.ts';
+import { matchingRows } from './matching.ts';
+import { joinedRows, type Query, visibleRows } from './scoped-rows.ts';
 import type { ResourceStore } from './store.ts';
 
 /** Counting stops here, unless the page asked for lies further on. */
 const EXACT_COUNT_LIMIT = 10_000;
 
 const RECENT_MS = [0.25, 4, 64].map((days) => days * 86_400_000);
-
-const SHORTEST_PHONE = 7;
-const IDS_PER_QUERY = 5000;
-
-export type Query = SelectQueryBuilder<AnyTables, string, object>;
-
-/** At a centre, whoever sees all of an edge sees its rows of these too, at a site or not. */
-const MAY_HAVE_NO_SITE = ['locks', 'manifests', 'keys', 'customers', 'districts', 'lockdowns'];
-
-/** Deleted rows included. */
-export function rowsInScope(db: Db, store: ResourceStore, scope: Scope): Query {
-  let query: Query = untyped(db).selectFrom<string>(store.table);
-  for (const [table, key, on] of store.joins) query = query.leftJoin(table, key, on);
-  const isOfWholeEdge = scope.edgeId && isWholeEstate({ ...scope, edgeId: null });
-  if (!isOfWholeEdge || !MAY_HAVE_NO_SITE.includes(store.table))
-    return query.where(store.inScope(scope));
-  const owner = sql.ref(`${store.table}.nodeId`);
-  return query.where(sql<boolean>`(${owner} = ${scope.edgeId} or ${store.inScope(scope)})`);
-}
-
-/** Where every read of a resource starts: the rows that exist and that this scope may see. */
-export function visibleRows(db: Db, store: ResourceStore, scope: Scope): Query {
-  const query = rowsInScope(db, store, scope);
-  return store.local
-    ? query
-    : query.where(`${store.table}.deletedAt`, store.ofDeleted ? 'is not' : 'is', null);
-}
-
-/** Which of `ids` this scope may hear about, deleted rows included. */
-export async function idsInScope(
-  db: Db,
-  store: ResourceStore,
-  scope: Scope,
-  ids: string[],
-): Promise<string[]> {
-  if (isWholeEstate(scope)) return ids;
-  const id = sql.ref<string>(`${store.table}.id`);
-  const rows = await rowsInScope(db, store, scope)
-    .select(id.as('id'))
-    .where(id, 'in', ids)
-    .execute();
-  return rows.map((row) => row.id);
-}
-
-/** The revision of each of these rows that exists and is in scope. */
-export async function visibleRevisions(db: Db, store: ResourceStore, scope: Scope, ids: string[]) {
-  const column = <Value>(name: string) => sql.ref<Value>(`${store.table}.${name}`);
-  const revisions = new Map<string, unknown>();
-  for (const part of inParts(ids, IDS_PER_QUERY)) {
-    const rows = await visibleRows(db, store, scope)
-      .select([column<string>('id').as('id'), column<number>('revision').as('revision')])
-      .where(column('id'), 'in', part)
-      .execute();
-    for (const { id, revision } of rows) revisions.set(id, revision);
-  }
-  return revisions;
-}
 
 export async function findRow(
   db: Db,
@@ -113,10 +54,16 @@ export async function listRows(
   const { page, pageSize, sort } = query;
   const offset = (page - 1) * pageSize;
   const matching = matchingRows(core.reads, store, viewer, query);
-  const onPage = sorted(matching, store, viewer, sort).limit(pageSize).offset(offset);
+  const id = sql.ref(`${store.table}.id`);
+  const onPage = sorted(matching, store, viewer, sort)
+    .select(id.as('id'))
+    .limit(pageSize)
+    .offset(offset);
   let items: Row[] = [];
   for (const recent of recentParts(core, store, query)) {
-    items = await readRows(core, store, viewer, onPage.where(recent));
+    // By id, or every field of every row that matches would be worked out before they are sorted.
+    const rows = joinedRows(core.reads, store).where(id, 'in', onPage.where(recent));
+    items = await readRows(core, store, viewer, sorted(rows, store, viewer, sort));
     if (items.length === pageSize) break;
   }
   if (items.length < pageSize && (items.length > 0 || page === 1)) {
@@ -181,68 +128,6 @@ export async function readRows(
   );
   const stored = await core.slowReads.all(withProperties(query, store, viewer, fields));
   return stored.map((row) => toRow(store, viewer, row, fields));
-}
-
-export function matchingRows(
-  db: Db,
-  store: ResourceStore,
-  viewer: Viewer,
-  { filters, search }: ListQuery,
-): Query {
-  let query = visibleRows(db, store, viewer.scope);
-  for (const { property, operator, value } of filters) {
-    const special = store.filters?.[property];
-    if (special) {
-      query = query.where(special(String(value), operator));
-      continue;
-    }
-    const link = store.links?.[property];
-    if (link) {
-      const holders = untyped(db)
-        .selectFrom<string>(link.table)
-        .select(link.own)
-        .where(link.other, '=', value);
-      query = query.where(`${store.table}.id`, 'in', holders);
-      continue;
-    }
-    const kind = store.resource.fields[property]?.kind;
-    // A literal, because SQLite uses a partial index only when it can see the value.
-    const stored =
-      kind === 'flag' ? sql.lit(bit(value)) : kind === 'time' ? Date.parse(String(value)) : value;
-    query = query.where(columnOf(store, viewer, property), operator, stored);
-  }
-  return search === null ? query : query.where(searchFor(store, viewer, search, store.search));
-}
-
-/** A field that stores a dictionary's key values is also found by their labels. */
-export function searchFor(
-  store: ResourceStore,
-  viewer: Viewer,
-  search: string,
-  properties: string[],
-): Condition {
-  // As typed, for names; with full-width characters narrowed, for codes; and as phones are stored.
-  const narrow = search.normalize('NFKC');
-  const patterns = [
-    ...new Set([search, narrow, narrow.length >= SHORTEST_PHONE ? compactPhone(narrow) : narrow]),
-  ].map((words) => `%${words.replace(/[\\%_]/g, '\\$&')}%`);
-  const matches = (columns: Expression<unknown>[]) =>
-    sql.join(
-      columns.flatMap((column) =>
-        patterns.map((pattern) => sql`lower(${column}) like lower(${pattern}) escape '\\'`),
-      ),
-      sql` or `,
-    );
-  const tests = properties.map((property) => {
-    const column = columnOf(store, viewer, property);
-    const field = store.resource.fields[property];
-    if (field?.kind !== 'text' || !field.dictionary) return matches([column]);
-    return sql`${matches([column])} or ${column} in (
-      select entry.value from dictionary_entries as entry
-      join dictionary_types as kind on kind.id = entry."typeId" and kind.type = ${field.dictionary}
-      where ${matches([sql.ref('entry.label'), sql.ref('entry.labelEn')])})`;
-  });
-  return sql`(${sql.join(tests, sql` or `)})`;
 }
 
 function withProperties(

@@ -32,10 +32,12 @@ export function searchRoute(core: Core, stores: readonly ResourceStore[]): Route
           filters: [],
           counted: true,
         });
+        // A device's title is its number, which does not tell one door of a site from another.
+        const told = [...new Set(['name', subtitleField])].filter((one) => one !== titleField);
         const hits = items.map((row) => ({
           id: row.id,
           title: String(row[titleField]),
-          subtitle: row[subtitleField] ? String(row[subtitleField]) : null,
+          subtitle: told.flatMap((one) => row[one] || []).join(' · ') || null,
         }));
         return { resource: name, total, items: hits };
       });

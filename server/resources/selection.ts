@@ -10,7 +10,9 @@ import type { Viewer } from '../identity/rights.ts';
 import { inParts } from '../system/pacing.ts';
 import { columnOf } from './columns.ts';
 import { type ListQuery, ListQueryParser } from './list-query.ts';
-import { matchingRows, readRows, sorted, visibleRows } from './reading.ts';
+import { matchingRows } from './matching.ts';
+import { readRows, sorted } from './reading.ts';
+import { visibleRows } from './scoped-rows.ts';
 import type { ResourceStore } from './store.ts';
 
 /** Small enough that taking one page from a thread does not keep a lock waiting. */

@@ -10,6 +10,9 @@ import type { Scope } from '../identity/scope.ts';
 import type { Filter } from './list-query.ts';
 import type { Usage } from './usage.ts';
 
+/** True where any of these row properties has the text that is searched for. */
+export type Matches = (...properties: string[]) => Condition;
+
 /** Where a declared resource lives in the database, and who may see which of its rows. */
 export interface ResourceStore {
   resource: Resource;
@@ -18,7 +21,7 @@ export interface ResourceStore {
   local?: true;
   /** The resource is the table's deleted rows, and not the others. */
   ofDeleted?: true;
-  /** Set for a table of millions of rows: the time that it is indexed by at each site. */
+  /** Set for a table that grows with time: the time that it is indexed by at each site. */
   history?: string;
   /** Left joins on a unique key: `[table, its key, our column]`. */
   joins: [table: string, key: string, on: string][];
@@ -30,8 +33,8 @@ export interface ResourceStore {
   filters?: Record<string, (value: string, operator: '=' | '>=' | '<') => Condition>;
   /** What is added up, where that depends on the filters. */
   summed?(filters: Filter[]): Expression<unknown>;
-  /** The row properties that free search looks in. */
-  search: string[];
+  /** The row properties that free search looks in. A large table looks in the tables that they come from first. */
+  search: string[] | ((matches: Matches) => Condition);
   inScope(scope: Scope): Condition;
   /** Finishes a row that has been read, where SQL cannot. */
   present?(row: Row, viewer: Viewer): Row;

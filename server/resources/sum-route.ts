@@ -7,7 +7,7 @@ import { type Route, route } from '../http/route.ts';
 import { validate } from '../http/validate.ts';
 import { columnOf } from './columns.ts';
 import { ListQueryParser } from './list-query.ts';
-import { matchingRows } from './reading.ts';
+import { matchingRows } from './matching.ts';
 import type { ResourceStore } from './store.ts';
 
 export function sumRoute({ reads, slowReads }: Core, store: ResourceStore): Route | undefined {

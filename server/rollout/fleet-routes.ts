@@ -1,13 +1,14 @@
 import { sql } from 'kysely';
 import type { InstallState, Progress } from '../contract/resources/lock-life.ts';
-import { type Labels, labelPath, MAX_LABELS } from '../contract/resources/locks.ts';
+import { type Labels, MAX_LABELS } from '../contract/resources/locks.ts';
+import { labelPath } from '../contract/screens.ts';
 import { text } from '../contract/text.ts';
 import { flagOf } from '../db/expressions.ts';
 import { isNotRetired } from '../devices/lock-conditions.ts';
 import { reissueSecrets } from '../devices/secrets.ts';
 import { type Route, route } from '../http/route.ts';
 import { bulkRoute } from '../resources/bulk-routes.ts';
-import { visibleRows } from '../resources/reading.ts';
+import { visibleRows } from '../resources/scoped-rows.ts';
 import type { Parts } from './parts.ts';
 
 const MAX_SECRETS = 5000;

@@ -12,7 +12,7 @@ import { escapeXml, fixedParts, type Look, MAIN_NAMESPACE, STYLES } from './xlsx
 
 export const MAX_SHEET_ROWS = 1_048_576;
 /** A spreadsheet calls a file with a longer cell damaged. */
-export const MAX_CELL_LENGTH = 32_767;
+const MAX_CELL_LENGTH = 32_767;
 
 /** The usual level takes a core that the doors need, to save a little space. */
 const COMPRESSION_LEVEL = 2;

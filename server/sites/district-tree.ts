@@ -1,5 +1,6 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { NO_DISTRICT } from '../contract/resources/common.ts';
+import type { Condition } from '../db/expressions.ts';
 import type { Db } from '../db/tables.ts';
 
 /** A subquery of the ids of a district and of every district below it. */
@@ -23,6 +24,16 @@ export async function districtAndBelow(db: Db, districtId: string): Promise<stri
 export const districtFilter = (column = 'sites.districtId') => ({
   districtId: (id: string) => sql<SqlBool>`${sql.ref(column)} in ${districtTree(id)}`,
 });
+
+/** For a large table with a `siteId`: the sites are found first, and its rows through their index. */
+export function placeFilters(table: string) {
+  const atSites = (condition: Condition) =>
+    sql<SqlBool>`${sql.ref(`${table}.siteId`)} in (select id from sites where ${condition})`;
+  return {
+    districtId: (id: string) => atSites(districtFilter().districtId(id)),
+    customerId: (id: string) => atSites(sql`sites."customerId" = ${id}`),
+  };
+}
 
 /** The columns of `placeFields`, for a list that joins `sites`. */
 export const PLACE_FILTERS = {

@@ -6,7 +6,7 @@ import { LANGUAGES, type Language, type Text, text } from '../contract/text.ts';
 import type { Core } from '../core.ts';
 import type { Viewer } from '../identity/rights.ts';
 import { columnOf } from '../resources/columns.ts';
-import { visibleRows } from '../resources/reading.ts';
+import { visibleRows } from '../resources/scoped-rows.ts';
 import { type ResourceStore, storeNamed } from '../resources/store.ts';
 import { breather } from '../system/pacing.ts';
 

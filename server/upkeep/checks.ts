@@ -132,12 +132,12 @@ async function offBoxFinding(parts: Parts): Promise<Finding> {
     return found(
       state,
       `No backup of the last week has left the box. The next will be copied to ${options.backupCopy}`,
-      `最近一周的备份都只在本机。下一份将复制到 ${options.backupCopy}`,
+      `最近一周没有备份存到本机之外。下一份将复制到 ${options.backupCopy}`,
     );
   return found(
     state,
     'No backup of the last week has left the box. Download one, or start with --backup-copy',
-    '最近一周的备份都只在本机。请下载一份，或以 --backup-copy 启动',
+    '最近一周没有备份存到本机之外。请下载一份，或以 --backup-copy 启动',
   );
 }
 

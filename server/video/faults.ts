@@ -16,7 +16,7 @@ export function causeOf(log: Logger, cameraId: string | null, error: unknown): V
   return errorCode(error) === 'ENOSPC' ? 'no-space' : 'interrupted';
 }
 
-export function refusalFor(cause: VideoCause): ApiError {
+function refusalFor(cause: VideoCause): ApiError {
   const { reason, message } = VIDEO_FAULTS[cause];
   return new ApiError(reason, { message, data: { cause } });
 }

@@ -30,6 +30,7 @@ const indexed =
 function atSite(table: 'work_orders' | 'sign_ins' | 'reports', own: (userId: string) => Condition) {
   return {
     table,
+    history: 'createdAt',
     joins: [
       ['sites', 'sites.id', `${table}.siteId`],
       ['districts', 'districts.id', 'sites.districtId'],

@@ -4,6 +4,7 @@ import { KeyFirmware } from '../../firmware/key.ts';
 import { SimulatedPhone } from '../../simulator/carriers.ts';
 import { startAccess } from '../support/access.ts';
 import { USER_PASSWORD } from '../support/api.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { DAY, iso, MINUTE } from '../support/manual-clock.ts';
 
 const SEED = 20_300_331;
@@ -217,7 +218,11 @@ test('the appliance and an offline lock reach the same decision, over random tas
     for (const lock of locks) lock.stop();
   };
 
-  await fc.assert(fc.asyncProperty(story, play), { seed: SEED, numRuns: 40, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(story, play), {
+    seed: SEED,
+    numRuns: THOROUGH ? 80 : 24,
+    endOnFailure: true,
+  });
   expect((await admin.read('/open-records?illegal=false')).total).toBe(seen.task);
   for (const reason of [
     'task',

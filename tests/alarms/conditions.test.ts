@@ -140,6 +140,18 @@ test('a forced door clears when it shuts, and an illegal opening lasts until it 
   ]);
 });
 
+test('a forced door is abnormal, though it is shut again, until somebody has dealt with its alarm', async () => {
+  const { admin, alarms, handle, lock } = await startAlarms();
+  await lock.event('locked');
+  expect(await admin.list('/locks?abnormal=true')).toEqual([]);
+  await lock.event('door-opened');
+  await lock.event('door-closed');
+  expect(await admin.list('/locks?abnormal=true')).toMatchObject([{ forced: true }]);
+  expect(await admin.read('/locks/summary')).toMatchObject({ abnormal: 1 });
+  await handle('process', (await alarms())[0], { opinion: 'The wind' });
+  expect(await admin.list('/locks')).toMatchObject([{ forced: false, abnormal: false }]);
+});
+
 test('illegal openings that go on are told again half an hour after their review', async () => {
   const { alarms, handle, lock, pass, told } = await startAlarms();
   const intrude = async () => {

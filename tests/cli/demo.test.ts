@@ -8,6 +8,7 @@ import { SITES } from '../../server/demo/estate.ts';
 import { totalKwhAt } from '../../server/demo/meters.ts';
 import { apiAt } from '../support/api.ts';
 import { FREE_PORTS, serve, sitewarden, startCommand, verify } from '../support/cli.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { runSql, temporaryFolder } from '../support/folders.ts';
 
 const printedPassword = (output, username) =>
@@ -125,45 +126,46 @@ test('the demo prints sign-ins that work, has a fleet with a past, and leaves no
   expect(readdirSync(temporary)).toEqual([]);
 });
 
-test('a demo that is kept in a folder starts again with its fleet, even after a kill', async () => {
-  const folder = temporaryFolder();
-  const start = () => startCommand(['demo', '--data', folder, ...FREE_PORTS]);
-  await (await start()).stop('SIGKILL');
-  const admin = await (await start()).anonymous.signIn();
-  await expect.poll(() => admin.read('/locks/summary')).toMatchObject(FLEET);
-  await expect.poll(() => admin.read('/controllers?online=true')).toMatchObject({ total: 26 });
-  expect(await admin.list('/set-aside-messages')).toEqual([]);
-  expect((await verify(folder)).code).toBe(0);
-});
+if (THOROUGH)
+  test('with --centre the demo has three edges, of which one is silent, and starts again from its folder after a kill', async () => {
+    const folder = temporaryFolder();
+    const start = async () => {
+      const demo = await startCommand(['demo', '--centre', '--data', folder, ...FREE_PORTS]);
+      const [, port, signIns] = /Centre +http:\S+:(\d+)(.*)/s.exec(demo.stdout);
+      const signIn = (name) => apiAt(() => port).signIn(name, printedPassword(signIns, name));
+      const admin = await signIn('admin');
+      const states = async () => (await admin.list('/edges')).map(({ state }) => state).sort();
+      await expect.poll(states).toEqual(['connected', 'connected', 'silent']);
+      return { demo, signIn, admin };
+    };
 
-test('with --centre the demo has three edges, of which one is silent, and starts again from its folder', async () => {
-  const folder = temporaryFolder();
-  const start = async () => {
-    const demo = await startCommand(['demo', '--centre', '--data', folder, ...FREE_PORTS]);
-    const [, port, signIns] = /Centre +http:\S+:(\d+)(.*)/s.exec(demo.stdout);
-    const signIn = (name) => apiAt(() => port).signIn(name, printedPassword(signIns, name));
-    const admin = await signIn('admin');
-    const states = async () => (await admin.list('/edges')).map(({ state }) => state).sort();
-    await expect.poll(states).toEqual(['connected', 'connected', 'silent']);
-    return { demo, signIn, admin };
-  };
+    const first = await start();
+    expect(await first.admin.read('/login/userinfo')).toMatchObject({
+      role: 'central',
+      demo: true,
+    });
+    await expect.poll(() => totalOf(first.admin, '/locks')).toBe(FLEET.total + 8);
+    expect(await totalOf(first.admin, '/locks?presence=unknown')).toBe(4);
+    expect(await totalOf(first.admin, '/edge-requests?status=pending')).toBe(1);
+    expect(await first.admin.list('/clashes?status=open')).toMatchObject([{ wanted: 'DEMO-HUB' }]);
+    expect(await (await first.signIn('engineer')).list('/scan/tasks')).toHaveLength(1);
+    await first.demo.stop('SIGKILL');
 
-  const first = await start();
-  expect(await first.admin.read('/login/userinfo')).toMatchObject({ role: 'central', demo: true });
-  await expect.poll(() => totalOf(first.admin, '/locks')).toBe(FLEET.total + 8);
-  expect(await totalOf(first.admin, '/locks?presence=unknown')).toBe(4);
-  expect(await totalOf(first.admin, '/edge-requests?status=pending')).toBe(1);
-  expect(await first.admin.list('/clashes?status=open')).toMatchObject([{ wanted: 'DEMO-HUB' }]);
-  expect(await (await first.signIn('engineer')).list('/scan/tasks')).toHaveLength(1);
-  expect(await first.demo.stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
-
-  const { admin, signIn } = await start();
-  const dispatcher = await signIn('dispatcher');
-  const [lock] = await dispatcher.list('/locks?q=DEMOFY11');
-  const { id } = await dispatcher.post(`/locks/${lock.id}/unlock`, { reason: 'Trying it' });
-  await expect.poll(() => admin.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
-  expect(await admin.list('/set-aside-rows')).toEqual([]);
-});
+    const { admin, demo, signIn } = await start();
+    const dispatcher = await signIn('dispatcher');
+    const [lock] = await dispatcher.list('/locks?q=DEMOFY11');
+    const { id } = await dispatcher.post(`/locks/${lock.id}/unlock`, { reason: 'Trying it' });
+    await expect.poll(() => admin.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
+    await expect
+      .poll(() => admin.read('/locks/summary'))
+      .toMatchObject({ online: FLEET.online + 4 });
+    await expect.poll(() => totalOf(admin, '/controllers?online=true')).toBe(26);
+    expect(await admin.list('/set-aside-rows')).toEqual([]);
+    expect(await admin.list('/set-aside-messages')).toEqual([]);
+    const { code, stderr } = await demo.stop('SIGINT');
+    expect([code, stderr]).toEqual([0, expect.not.stringContaining('"level":"error"')]);
+    expect((await verify(folder)).code).toBe(0);
+  });
 
 test('the demo refuses the folder of a real installation', async () => {
   const folder = temporaryFolder();

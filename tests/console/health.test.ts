@@ -27,6 +27,9 @@ test('an administrator backs up and downloads, sets retention, replaces the key 
   await page.see(/30/);
   await page.getByLabel('Days to keep door records').fill('1095');
   await page.button('Save').click();
+  await page.see(/removed for good/, page.dialog());
+  await box.until('/upkeep', { recordDays: null });
+  await page.button('Shorten').click();
   await box.until('/upkeep', { recordDays: 1095, journalDays: null });
 
   await tab('Signing key');

@@ -5,6 +5,7 @@ import { Poller } from '../../drivers/equipment/poller.ts';
 import { openSerial } from '../../drivers/equipment/streams.ts';
 import { findRtuReply, findTcpReply, withCrc, withHeader } from '../../drivers/modbus/framing.ts';
 import { modbusResponder } from '../../simulator/equipment/modbus.ts';
+import { ManualClock } from '../support/manual-clock.ts';
 import { bytes, modbusBench, modbusProfile, scripted, valuesIn } from '../support/modbus.ts';
 
 const causeOf = (promise) =>
@@ -219,4 +220,15 @@ test('a command that waits for a shared bus is not sent once its device is close
   await read;
   expect(board.sent).toEqual([]);
   expect(await pulsed).toBe('too-late');
+});
+
+test('devices that are dead from the start are not all asked again in the same instant', async () => {
+  const clock = new ManualClock();
+  const dead = { read: () => Promise.reject(new DeviceFault('no-answer')) };
+  const listener = { polled() {}, crashed: expect.unreachable };
+  const pollers = [0, 0.25, 0.5].map((phase) => new Poller(dead, clock, 60_000, phase, listener));
+  for (const poller of pollers) poller.wake();
+  await expect
+    .poll(() => pollers.map(({ dueAt }) => dueAt - clock.elapsed()))
+    .toEqual([10_000, 7500, 5000]);
 });

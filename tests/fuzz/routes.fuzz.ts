@@ -37,6 +37,8 @@ const OF_KIND = {
 /** Any other value here could be taken, and the appliance would then call something that is not the test's. */
 const NAMES_A_PEER = /host|port|url|address|path|tiles|folder/i;
 const PATIENCE_MS = 20_000;
+/** Each share of the routes has an appliance of its own, which what was accepted has not yet filled. */
+const SHARES = 24;
 
 const valuesFor = (name, { kind }) =>
   NAMES_A_PEER.test(name)
@@ -72,14 +74,15 @@ function* spoilersOf({ path, body = {}, query = {} }) {
       ];
 }
 
-test.each(['GET', 'POST', 'PATCH', 'DELETE'])(
-  'no %s route answers wrong types, huge values or markup with a 500, or hangs',
-  async (method) => {
+test.each([...Array(SHARES).keys()])(
+  'no route of share %i answers wrong types, huge values or markup with a 500, or hangs',
+  async (share) => {
     const box = await startTestAppliance();
     const { prepare } = await routeSamples(box);
     const faults = [];
     let calls = 0;
-    for (const route of box.appliance.routes.filter((one) => one.method === method)) {
+    for (const route of box.appliance.routes.filter((_, place) => place % SHARES === share)) {
+      const { method } = route;
       const hasSample =
         Array.isArray(route.access) && ![OF_SYNC, OF_UPKEEP].some((kind) => kind.test(route.path));
       const isPersonal =
@@ -109,7 +112,7 @@ test.each(['GET', 'POST', 'PATCH', 'DELETE'])(
         // The others of 5xx say that a device or a mail server failed.
         if (status === 500 || typeof status !== 'number')
           faults.push(
-            `${route.path} ${what.slice(0, 70)} → ${status} ${box.logs.findLast(({ err }) => err)?.err.message.slice(0, 80)}`,
+            `${method} ${route.path} ${what.slice(0, 70)} → ${status} ${box.logs.findLast(({ err }) => err)?.err.message.slice(0, 80)}`,
           );
         if (status < 300 && method !== 'GET') call = await next();
       }

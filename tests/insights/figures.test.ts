@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { FIGURES } from '../../server/contract/figures.ts';
+import { COUNTED_FOR, FIGURES } from '../../server/contract/figures.ts';
+import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { equipmentOf } from '../support/equipment.ts';
 import { runSql } from '../support/folders.ts';
 import { startInsights } from '../support/insights.ts';
@@ -191,4 +192,11 @@ test('a serious alarm marks its site until it is lifted, and comes first in the 
   ]);
   await admin.post('/alarms/process', { ids: [feed[0].id], opinion: 'A new key' });
   expect(await health()).toBe('normal');
+});
+
+test('a group of figures is asked for by just those who may read one of its lists', () => {
+  for (const [group, figures] of Object.entries(FIGURES))
+    expect(new Set(COUNTED_FOR[group]), group).toEqual(
+      new Set(Object.values(figures).flatMap(({ resource }) => resourceNamed(resource).marks.view)),
+    );
 });

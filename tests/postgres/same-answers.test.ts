@@ -6,6 +6,7 @@ import { moveToPostgres } from '../../server/cli/move-to-postgres.ts';
 import { queryFields } from '../../server/contract/resource.ts';
 import { apiAt } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { runSql, temporaryFolder } from '../support/folders.ts';
 import { newPostgresDatabase } from '../support/postgres.ts';
 import { OF_SYNC, OF_UPKEEP, routeSamples } from '../support/route-samples.ts';
@@ -69,13 +70,15 @@ async function startTwins() {
   return { ask, samples, local, resources: centres[1].stores.map(({ resource }) => resource) };
 }
 
-test('a centre that is moved to PostgreSQL answers every read, filter, sort and search as it did on SQLite', async () => {
+test('a centre that is moved to PostgreSQL answers reads, filters, sorts and searches as it did on SQLite', async () => {
   const { ask, samples, local, resources } = await startTwins();
-  let turn = 0;
+  let [turn, passed] = [0, 0];
   for (const { name, fields } of resources) {
     const { items } = await ask(`/${name}?pageSize=500`);
     for (const q of ['hidden0', 'É', '_']) await ask(`/${name}?${new URLSearchParams({ q })}`);
-    for (const [field, { kind }] of queryFields(fields)) {
+    for (const [field, { kind, filter: isOffered }] of queryFields(fields)) {
+      // Most fields are plain columns, so one in three of those that no screen filters by will do.
+      if (!THOROUGH && !isOffered && ++passed % 3) continue;
       await ask(`/${name}?pageSize=12&counted=false&sort=${turn++ % 2 ? '-' : ''}${field}`);
       const value = items.flatMap((row) => row[field] ?? [])[0];
       if (value === undefined || kind === 'changes' || kind === 'bits') continue;

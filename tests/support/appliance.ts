@@ -61,6 +61,7 @@ export async function startTestAppliance(overrides = {}) {
   const anonymous = apiAt(() => appliance.port);
   const admin = await anonymous.signIn('admin', appliance.firstPassword);
   let made = numberedAfter;
+  let menus = [];
 
   /** A role with the menus that carry these marks; by default, with all that it can have. */
   const addRole = async ({
@@ -71,7 +72,7 @@ export async function startTestAppliance(overrides = {}) {
   } = {}) => {
     const standing = { manages, wholeEstate: dataScope === 'all', administrator: false };
     const held = marks ?? MARKS.filter((mark) => !unmetNeed(mark, standing));
-    const menus = await admin.list('/menus?pageSize=500');
+    if (menus.length === 0) menus = await admin.list('/menus?pageSize=500');
     const menuIds = menus.filter(({ mark }) => held.includes(mark)).map(({ id }) => id);
     const name = `role${++made}`;
     return admin.post('/roles', { name, identifier: name, dataScope, manages, menuIds, ...more });

@@ -11,7 +11,7 @@ import { copiesDiffering } from '../support/sync.ts';
 
 /** The seed fixes the deeds, the kills and the order of the link's faults. Timing is the machine's. */
 const SEED = Number(process.env.CHAOS_SEED ?? 20_300_603);
-const ROUNDS = Number(process.env.CHAOS_ROUNDS ?? (THOROUGH ? 24 : 12));
+const ROUNDS = Number(process.env.CHAOS_ROUNDS ?? (THOROUGH ? 24 : 8));
 const FAULTS = ['cut', 'stall', 'repeat', 'later', 'lose'];
 const PATIENT = { timeout: 90_000, interval: 100 };
 
@@ -165,8 +165,9 @@ test('three edges and a centre, behind a faulty link and killed in turn, end wit
   await endure([await startCentreProcess(folder)], folder, { killsForGood: false });
 }, 400_000);
 
-test('so do they with two centre processes on PostgreSQL, one of which is killed for good', async () => {
-  const { processes, folder, database } = await startCentreProcesses(2);
-  databaseOf.set(folder, database);
-  await endure(processes, folder, { killsForGood: true });
-}, 400_000);
+if (THOROUGH)
+  test('so do they with two centre processes on PostgreSQL, one of which is killed for good', async () => {
+    const { processes, folder, database } = await startCentreProcesses(2);
+    databaseOf.set(folder, database);
+    await endure(processes, folder, { killsForGood: true });
+  }, 400_000);

@@ -78,7 +78,8 @@ test('an empty box that replaces an edge gets its estate, and is told which devi
   await box.admin.post('/sync-link', { url: `http://127.0.0.1:${centre.appliance.port}`, token });
   await expect
     .poll(() => {
-      clock.advance(SECOND);
+      // Larger steps could time the link's calls out on a busy machine.
+      clock.advance(SECOND / 5);
       return centre.admin.list('/locks');
     })
     .toEqual([]);

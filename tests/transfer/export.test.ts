@@ -158,7 +158,7 @@ test('times are dates in the named zone, and the hour that comes twice keeps its
 });
 
 test.each([
-  ['en-US', 'Lock type *', ['Room A1901', 'Cabinet A1865']],
+  ['en-US', 'Lock type *', ['Room lock A1901', 'Cabinet lock A1865']],
   ['zh-CN', '锁类型 *', ['机房锁 A1901', '机柜锁 A1865']],
 ])(
   'the template in %s has drop-downs and text columns, and imports once it is filled in',

@@ -5,6 +5,7 @@ import { inputFields } from '../../server/contract/resource.ts';
 import { RESOURCES, resourceNamed } from '../../server/contract/resources/index.ts';
 import { isImportable } from '../../server/contract/transfer.ts';
 import { startTestAppliance } from '../support/appliance.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { download, importInto, resaved } from '../support/sheets.ts';
 
 const SEED = 20_260_131;
@@ -234,7 +235,7 @@ test('every importable resource is covered here', () => {
   );
 });
 
-test.each([0, 1, 2])(
+test.each(THOROUGH ? [0, 1, 2] : [1])(
   'export then import is the identity, in both formats and languages (seed + %i)',
   async (step) => {
     const box = await startTestAppliance();

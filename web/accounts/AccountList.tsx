@@ -7,7 +7,7 @@ import { useWords } from '../i18n.ts';
 import { isEditable } from '../kit/keepers.tsx';
 import { ToolButton } from '../kit/ListToolbar.tsx';
 import { PictureInput } from '../kit/PictureInput.tsx';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { useCan, useSession } from '../shell/session.ts';

@@ -1,4 +1,5 @@
 import { Group, Stack } from '@mantine/core';
+import { useMediaQuery } from '@mantine/hooks';
 import { type Alarm, alarms } from '../../server/contract/resources/alarms.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue } from '../kit/FieldValue.tsx';
@@ -10,7 +11,8 @@ import { AlarmDeliveries } from '../notifications/AlarmDeliveries.tsx';
 import { MediaStrip } from '../video/MediaStrip.tsx';
 import { AlarmCounts } from './AlarmCounts.tsx';
 import { useAlarmActions } from './alarm-actions.tsx';
-import { alarmRenderers, LevelBadge } from './alarm-view.tsx';
+import { alarmRenderers } from './alarm-view.tsx';
+import { LevelBadge } from './LevelBadge.tsx';
 
 const VIEWS = {
   current: { name: 'current', filters: { current: 'true' } },
@@ -21,6 +23,8 @@ const VIEWS = {
   },
   all: undefined,
 };
+
+const PHONE_COLUMNS = ['title', 'siteId'];
 
 const SECTIONS = {
   condition: [
@@ -51,6 +55,7 @@ const SECTIONS = {
 export function AlarmList({ view }: { view: keyof typeof VIEWS }) {
   const { t } = useWords();
   const actions = useAlarmActions();
+  const isPhone = useMediaQuery('(max-width: 36em)', false, { getInitialValueInEffect: false });
   const sections = (Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]).map((name) => ({
     title: t(`alarms.sections.${name}`),
     fields: SECTIONS[name],
@@ -61,7 +66,11 @@ export function AlarmList({ view }: { view: keyof typeof VIEWS }) {
       {view === 'current' && <AlarmCounts />}
       <ResourceScreen<Alarm>
         resource={alarms}
-        view={VIEWS[view]}
+        view={
+          isPhone
+            ? { filters: {}, ...VIEWS[view], name: view, columns: PHONE_COLUMNS }
+            : VIEWS[view]
+        }
         searchHint={t('alarms.search')}
         empty={{ title: t(`alarms.empty.${view}`), text: t(`alarms.emptyHint.${view}`) }}
         filters={[

@@ -12,7 +12,7 @@ import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
 import { NoValue } from '../kit/FieldValue.tsx';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
-import { LevelBadge } from './alarm-view.tsx';
+import { LevelBadge } from './LevelBadge.tsx';
 
 const level = (row: Row) => <LevelBadge level={row.level as Level} />;
 

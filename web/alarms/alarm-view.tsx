@@ -1,25 +1,14 @@
-import { Badge, Text } from '@mantine/core';
-import { LEVELS } from '../../server/contract/alarms.ts';
+import { Text } from '@mantine/core';
 import { optionOf } from '../../server/contract/fields.ts';
 import { type Alarm, alarms } from '../../server/contract/resources/alarms.ts';
 import { useWords } from '../i18n.ts';
 import { FieldValue, NoValue, type Renderers } from '../kit/FieldValue.tsx';
 import { keeperOf } from '../kit/keepers.tsx';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
+import { LevelBadge } from './LevelBadge.tsx';
 
 const valueText = ({ value, unit }: Alarm) =>
   value === null ? null : `${value} ${unit ?? ''}`.trim();
-
-export function LevelBadge({ level }: Pick<Alarm, 'level'>) {
-  const { say } = useWords();
-  return (
-    level && (
-      <Badge className="level" data-level={level} radius="sm" tt="none">
-        {say(LEVELS[level].label)}
-      </Badge>
-    )
-  );
-}
 
 /** Its name, and under that whatever else an operator must know at a glance. */
 function Title({ alarm }: { alarm: Alarm }) {
@@ -33,6 +22,7 @@ function Title({ alarm }: { alarm: Alarm }) {
     flapping && say(alarms.fields.flapping.label),
     !!escalation && status === 'pending' && t('alarms.escalated', { count: escalation }),
     quiet && say(quiet.label),
+    alarm.processed && status !== 'lifted' && say(alarms.fields.processed.yes.label),
   ].filter(Boolean);
   return (
     <span className="alarm-title" title={[title, ...remarks].join(' · ')}>

@@ -77,7 +77,7 @@ const SHOWN_IN: Record<string, string[]> = {
     ...PARAMETERS,
     SITE_MAP,
   ],
-  alarms: ['sites', SITE_MAP],
+  alarms: ['sites', 'locks', SITE_MAP],
   'lock-models': ['locks'],
   cabinets: ['locks', 'gateways'],
   gateways: ['locks', ...PARAMETERS],

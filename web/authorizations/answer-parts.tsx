@@ -4,6 +4,7 @@ import { type Answer, methodField, type TaskThen } from '../../server/contract/a
 import { authorizations } from '../../server/contract/resources/authorizations.ts';
 import { useWords } from '../i18n.ts';
 import { Hours, NoValue } from '../kit/FieldValue.tsx';
+import { HeadedTable } from '../kit/PlainTable.tsx';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
 import { wallTime } from './zoned-time.ts';
 
@@ -13,16 +14,9 @@ export function AnswerTable({ headings, children }: { headings: string[]; childr
   const all = [...headings, t('check.task'), say(authorizations.fields.approverName.label)];
   return (
     <div className="rows still answers">
-      <Table verticalSpacing={8}>
-        <Table.Thead>
-          <Table.Tr>
-            {all.map((heading) => (
-              <Table.Th key={heading}>{heading}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>{children}</Table.Tbody>
-      </Table>
+      <HeadedTable headings={all} verticalSpacing={8}>
+        {children}
+      </HeadedTable>
     </div>
   );
 }

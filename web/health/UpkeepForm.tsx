@@ -1,10 +1,12 @@
 import { Button, Stack } from '@mantine/core';
+import { useState } from 'react';
 import type { Field, Fields } from '../../server/contract/fields.ts';
 import { text } from '../../server/contract/text.ts';
 import type { UpkeepView } from '../../server/contract/upkeep.ts';
 import { api } from '../api/index.ts';
 import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
+import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { FieldInput } from '../kit/FieldInput.tsx';
 import { changesFrom, formValuesOf, useFieldForm } from '../kit/field-form.ts';
 import { useSubmit } from '../kit/submit.tsx';
@@ -52,13 +54,24 @@ function asSaved(
   return isIdle ? undefined : field;
 }
 
+/** An empty field means for ever. */
+const daysOf = (value: unknown) => Number(value || Infinity);
+const leastOf = (field: Field) => (field.kind === 'number' && field.range?.[0]) || 0;
+
 function Form({ part, fields, saved }: Props & { saved: UpkeepView }) {
-  const { t } = useWords();
+  const { t, say } = useWords();
   const mayEdit = useCan()('upkeep:edit');
   const form = useFieldForm(fields, saved);
   const changes = changesFrom(fields, saved, form.values);
   useDraft(part, form, changes);
-  const { onSubmit, pending, problem } = useSubmit(form, async () => {
+  const [isAsking, setAsking] = useState(false);
+  const periods = Object.entries(part === 'retention' ? fields : {});
+  const shortened = periods.filter(
+    ([name]) => daysOf(form.values[name]) < daysOf(saved[name as keyof UpkeepView]),
+  );
+  // What the appliance will refuse is sent at once, so that its reason appears beside the field.
+  const isAllowed = periods.every(([name, field]) => daysOf(form.values[name]) >= leastOf(field));
+  const save = async () => {
     const json = Object.fromEntries(Object.entries(changes).filter(([name]) => name in fields));
     const stored = await api.call<UpkeepView>(`${PATH}/modify`, { json, inline: true });
     await showSaved(PATH, stored);
@@ -66,7 +79,11 @@ function Form({ part, fields, saved }: Props & { saved: UpkeepView }) {
     refresh(HEALTH);
     if (stored.heartbeatFailure) toast.error(stored.heartbeatFailure);
     else toast.success(t('form.saved'));
-  });
+    setAsking(false);
+  };
+  const { onSubmit, pending, problem } = useSubmit(form, async () =>
+    shortened.length > 0 && isAllowed ? setAsking(true) : save(),
+  );
   return (
     <form onSubmit={onSubmit} noValidate>
       <Stack gap="sm" maw={960}>
@@ -88,6 +105,21 @@ function Form({ part, fields, saved }: Props & { saved: UpkeepView }) {
           </SettingsFoot>
         )}
       </Stack>
+      {isAsking && (
+        <ConfirmDialog
+          title={t('health.retention.shorten')}
+          action={t('health.retention.shortenAction')}
+          onConfirm={save}
+          onClose={() => setAsking(false)}
+        >
+          {t('health.retention.shortenText')}
+          {shortened.map(([name, { label }]) => (
+            <div key={name}>
+              {say(label)} <strong>{String(form.values[name])}</strong>
+            </div>
+          ))}
+        </ConfirmDialog>
+      )}
     </form>
   );
 }

@@ -1,12 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import {
-  type Counts,
-  FIGURES,
-  type Figure,
-  type FigureGroup,
-} from '../../server/contract/figures.ts';
+import { COUNTED_FOR, type Counts, type FigureGroup } from '../../server/contract/figures.ts';
 import type { Audience } from '../../server/contract/marks.ts';
-import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { SECTIONS, type SectionName, type Statistics } from '../../server/contract/statistics.ts';
 import { api } from '../api/index.ts';
 import { COUNTS, SUMS } from '../api/refresh.ts';
@@ -18,10 +12,7 @@ const REREAD_MS = 60_000;
 
 type Can = (wanted: Audience) => boolean;
 
-export const mayCount = (can: Can, group: FigureGroup) =>
-  Object.values<Figure>(FIGURES[group]).some(({ resource }) =>
-    can(resourceNamed(resource).marks.view),
-  );
+export const mayCount = (can: Can, group: FigureGroup) => can(COUNTED_FOR[group]);
 
 export const maySum = (can: Can, section: SectionName) =>
   can(SECTIONS[section].resource.marks.view);

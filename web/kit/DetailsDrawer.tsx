@@ -5,11 +5,11 @@ import { type Resource, type Row, readFields } from '../../server/contract/resou
 import { CallError } from '../api/client.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
-import { openDialogs } from './Dialog.tsx';
 import { Facts } from './Facts.tsx';
 import { FieldValue, type Renderers } from './FieldValue.tsx';
 import { ruledOut } from './field-form.ts';
 import { KeeperNote } from './keepers.tsx';
+import { openDialogs } from './open-dialogs.ts';
 import { Placeholder } from './Placeholder.tsx';
 import { useRow } from './queries.ts';
 

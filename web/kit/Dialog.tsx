@@ -5,14 +5,13 @@ import { lastDeferral } from '../api/pending.ts';
 import { problemOf } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
 import { lazy } from './lazy.tsx';
+import { openDialogs } from './open-dialogs.ts';
 import { FormProblem } from './submit.tsx';
 
 const EdgePicker = lazy(() => import('../sync/EdgePicker.tsx'));
 
 /** Above the details drawer, from which dialogs are opened too. */
 const DIALOG_LAYER = 250;
-
-export const openDialogs = () => document.querySelectorAll('.mantine-Modal-content').length;
 
 /** Open for as long as it is rendered. The focus then goes back to where it came from. */
 export function Dialog(props: Omit<ModalProps, 'opened'>) {

@@ -2,7 +2,7 @@ import { Autocomplete, Checkbox, Select, Textarea, TextInput } from '@mantine/co
 import type { UseFormReturnType } from '@mantine/form';
 import type { Field } from '../../server/contract/fields.ts';
 import { useWords } from '../i18n.ts';
-import { DictionaryInput } from './dictionary.tsx';
+import { DictionaryInput } from './DictionaryInput.tsx';
 import { HoursInput } from './HoursInput.tsx';
 import { PasswordField } from './PasswordField.tsx';
 import { ReferenceSelect, ReferencesSelect } from './ReferenceSelect.tsx';

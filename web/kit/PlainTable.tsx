@@ -1,20 +1,27 @@
-import { Table } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Table, type TableProps } from '@mantine/core';
+
+type Props = TableProps & { headings: string[] };
+
+export function HeadedTable({ headings, children, ...look }: Props) {
+  return (
+    <Table verticalSpacing={5} {...look}>
+      <Table.Thead>
+        <Table.Tr>
+          {headings.map((heading) => (
+            <Table.Th key={heading}>{heading}</Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>{children}</Table.Tbody>
+    </Table>
+  );
+}
 
 /** Rows that are no resource's, and whose text wraps. */
-export function PlainTable({ headings, children }: { headings: string[]; children: ReactNode }) {
+export function PlainTable(props: Props) {
   return (
     <div className="panel rows still plain">
-      <Table verticalSpacing={5}>
-        <Table.Thead>
-          <Table.Tr>
-            {headings.map((heading) => (
-              <Table.Th key={heading}>{heading}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>{children}</Table.Tbody>
-      </Table>
+      <HeadedTable {...props} />
     </div>
   );
 }

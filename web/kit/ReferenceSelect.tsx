@@ -1,7 +1,7 @@
 import { MultiSelect, type MultiSelectProps, Select, type SelectProps, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { type KeyboardEvent, useState } from 'react';
-import type { Choice } from '../../server/contract/pickers.ts';
+import type { Choice } from '../../server/contract/choices.ts';
 import { resourceNamed } from '../../server/contract/resources/index.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type Choice, MAX_CHOICES } from '../../server/contract/choices.ts';
 import type { Page } from '../../server/contract/envelope.ts';
-import { type Choice, MAX_CHOICES } from '../../server/contract/pickers.ts';
 import { api } from '../api/index.ts';
 
 const readChoices = (resource: string, query: Record<string, string>, signal: AbortSignal) =>

@@ -1,10 +1,11 @@
 import { type ComponentType, useEffect, useState } from 'react';
+import { loadAllWords } from '../i18n.ts';
 
 /**
  * A component whose code is fetched when it is first shown, with `Waiting` in its place until then.
  * React's own `lazy` would keep that up for 300 ms, however soon the code came. A failure is thrown.
  */
-export function lazy<Props extends object>(
+export function lazyWithFirstWords<Props extends object>(
   load: () => Promise<{ default: ComponentType<Props> }>,
   Waiting: ComponentType = () => null,
 ) {
@@ -28,3 +29,7 @@ export function lazy<Props extends object>(
     return Loaded ? <Loaded {...props} /> : <Waiting />;
   };
 }
+
+/** The same for any part but those that `scripts/first-words.js` names. */
+export const lazy: typeof lazyWithFirstWords = (load, Waiting) =>
+  lazyWithFirstWords(async () => (await Promise.all([load(), loadAllWords()]))[0], Waiting);

@@ -1,8 +1,5 @@
-import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
 import type { ImageField } from '../../server/contract/fields.ts';
 import { IMAGE_MIME, imageFault, imageTypeOf } from '../../server/contract/images.ts';
-import { api } from '../api/index.ts';
 
 const JPEG_QUALITIES = [0.9, 0.8, 0.65, 0.5, 0.3, 0.1];
 
@@ -52,25 +49,4 @@ export async function fitPicture({ sidePx, maxKb, types }: ImageField, file: Blo
     fitted = await canvas.convertToBlob({ type: IMAGE_MIME.jpg, quality });
   }
   return fitted ?? file;
-}
-
-/** The address of a picture that needs the token. `version` is null when there is no picture. */
-export function usePicture(path: string, version: string | null): string | undefined {
-  const { data } = useQuery({
-    queryKey: ['pictures', path, version],
-    queryFn: ({ signal }) => api.file(path, { signal, inline: true }),
-    enabled: version !== null,
-    staleTime: Infinity,
-  });
-  return useObjectUrl(data);
-}
-
-export function useObjectUrl(data: Blob | null | undefined): string | undefined {
-  const [address, setAddress] = useState<string>();
-  useEffect(() => {
-    const created = data ? URL.createObjectURL(data) : undefined;
-    setAddress(created);
-    return () => void (created && URL.revokeObjectURL(created));
-  }, [data]);
-  return address;
 }

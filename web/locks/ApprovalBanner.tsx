@@ -2,23 +2,17 @@ import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconUserCheck } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type Command, commands } from '../../server/contract/resources/commands.ts';
-import { api } from '../api/index.ts';
-import { refresh } from '../api/refresh.ts';
 import { useWords } from '../i18n.ts';
-import { ConfirmDialog } from '../kit/Dialog.tsx';
-import { Facts } from '../kit/Facts.tsx';
 import { FieldValue, Status } from '../kit/FieldValue.tsx';
-import { rowPath, useRows } from '../kit/queries.ts';
+import { lazy } from '../kit/lazy.tsx';
+import { useRows } from '../kit/queries.ts';
 import { useCan, useSession } from '../shell/session.ts';
-import { announceOutcome } from './announce-outcome.ts';
+import type { Review } from './ReviewDialog.tsx';
+
+const ReviewDialog = lazy(() => import('./ReviewDialog.tsx'));
 
 const SHOWN = 3;
 const WAITING = { status: 'awaiting-approval', sort: 'sentAt', pageSize: 50 };
-
-interface Review {
-  command: Command;
-  verdict: 'approve' | 'decline';
-}
 
 /** Other people's unlocks that wait for a second person, the oldest first. */
 export function ApprovalBanner() {
@@ -82,43 +76,5 @@ function Request({
         </Button>
       ))}
     </Group>
-  );
-}
-
-/** It asks once more, since the banner's lines move up as others deal with them. */
-function ReviewDialog({ command, verdict, onClose }: Review & { onClose(): void }) {
-  const { t } = useWords();
-  const send = async () => {
-    const reviewed = await api
-      .call<Command>(`${rowPath(commands, command.id)}/${verdict}`, {
-        method: 'POST',
-        inline: true,
-      })
-      .finally(() => refresh(commands.name));
-    if (verdict === 'approve') announceOutcome(reviewed);
-    onClose();
-  };
-  const facts = [
-    'lockId',
-    'lockName',
-    'siteId',
-    'userName',
-    'reason',
-    'admitted',
-    'override',
-  ] as const;
-  return (
-    <ConfirmDialog
-      title={t(`approval.${verdict}.title`)}
-      action={t(`approval.${verdict}.confirm`)}
-      harmless={verdict === 'approve'}
-      onConfirm={send}
-      onClose={onClose}
-    >
-      <Stack className="panel" p="sm">
-        <Facts resource={commands} row={command} fields={facts.filter((name) => command[name])} />
-      </Stack>
-      {t(`approval.${verdict}.text`)}
-    </ConfirmDialog>
   );
 }

@@ -10,6 +10,7 @@ import { isLockedDown, LastSeen, Lockdown, ReportedValue } from './lock-view.tsx
 
 /** Shown on the card only while something is wrong with them. */
 const CONDITIONS = [
+  'forced',
   'flood',
   'smoke',
   'box',

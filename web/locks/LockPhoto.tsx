@@ -1,7 +1,7 @@
 import { doorPhotoFields } from '../../server/contract/resources/lock-life.ts';
 import { type Lock, locks } from '../../server/contract/resources/locks.ts';
 import { useWords } from '../i18n.ts';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 
 /** What the installer photographed, if anything. */

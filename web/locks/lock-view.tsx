@@ -132,6 +132,7 @@ export function useLockLayout(): DetailsLayout<Lock> {
           'lastSeenAt',
           'sleepsUntil',
           'abnormal',
+          'forced',
           'lockdown',
           'parameterState',
         ],

@@ -1,15 +1,15 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
 import { useLocalStorage, useSessionStorage } from '@mantine/hooks';
-import { IconDownload } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { type NewVersion, PLATFORMS } from '../../server/contract/resources/packages.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
-import { Dialog, openDialogs } from '../kit/Dialog.tsx';
 import { downloadFrom } from '../kit/files.ts';
-import { formatBytes, formatTime } from '../kit/format.ts';
+import { lazy } from '../kit/lazy.tsx';
+import { openDialogs } from '../kit/open-dialogs.ts';
 import { toast } from '../shell/messages.ts';
+
+const NewVersionDialog = lazy(() => import('./NewVersionDialog.tsx'));
 
 const CHECK_EVERY_MS = 3_600_000;
 
@@ -67,52 +67,12 @@ export function NewVersionNotice() {
     later();
   };
   return (
-    <Dialog
-      title={t('newVersion.title', { name: info.appName, version: info.version })}
-      withCloseButton={!forced}
-      closeOnEscape={!forced}
-      closeOnClickOutside={false}
-      onClose={later}
-    >
-      <Stack gap="sm">
-        <Text size="xs" c="dimmed">
-          {t('newVersion.about', {
-            time: formatTime(info.createTime),
-            size: formatBytes(info.size),
-          })}
-        </Text>
-        {info.remark && (
-          <Text size="sm" className="release-notes">
-            {info.remark}
-          </Text>
-        )}
-        {forced && (
-          <Text size="sm" fw={600}>
-            {t('newVersion.forced')}
-          </Text>
-        )}
-        <Group justify="flex-end" gap="xs">
-          {!forced && (
-            <>
-              <Button
-                variant="subtle"
-                color="gray"
-                mr="auto"
-                px="xs"
-                onClick={() => setSkipped(info.version)}
-              >
-                {t('newVersion.skip')}
-              </Button>
-              <Button variant="default" onClick={later}>
-                {t('newVersion.later')}
-              </Button>
-            </>
-          )}
-          <Button leftSection={<IconDownload size={16} />} loading={isChecking} onClick={download}>
-            {t('media.download')}
-          </Button>
-        </Group>
-      </Stack>
-    </Dialog>
+    <NewVersionDialog
+      info={info}
+      isChecking={isChecking}
+      onDownload={download}
+      onLater={later}
+      onSkip={() => setSkipped(info.version)}
+    />
   );
 }

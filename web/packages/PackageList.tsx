@@ -12,7 +12,7 @@ import { useWords } from '../i18n.ts';
 import { ConfirmDialog } from '../kit/Dialog.tsx';
 import { downloadFrom, formOf } from '../kit/files.ts';
 import { PictureInput } from '../kit/PictureInput.tsx';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 import { ResourceScreen } from '../kit/ResourceScreen.tsx';
 import { DetailAction, RowAction } from '../kit/RowAction.tsx';

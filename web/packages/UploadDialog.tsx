@@ -22,7 +22,7 @@ import { useFieldForm } from '../kit/field-form.ts';
 import { formOf } from '../kit/files.ts';
 import { formatBytes } from '../kit/format.ts';
 import { PictureInput } from '../kit/PictureInput.tsx';
-import { useObjectUrl } from '../kit/pictures.ts';
+import { useObjectUrl } from '../kit/picture-address.ts';
 import { useSubmit } from '../kit/submit.tsx';
 import { toast } from '../shell/messages.ts';
 

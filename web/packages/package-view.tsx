@@ -8,7 +8,7 @@ import {
 import { useWords } from '../i18n.ts';
 import { NoValue, type Renderers } from '../kit/FieldValue.tsx';
 import { formatBytes } from '../kit/format.ts';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 
 export const iconPathOf = ({ id }: UpgradePackage) => `${rowPath(upgradePackages, id)}/icon`;

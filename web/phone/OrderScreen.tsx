@@ -17,13 +17,13 @@ import { useRow } from '../kit/queries.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { useCan } from '../shell/session.ts';
 import { OrderFiles } from '../work/files.tsx';
+import { OrderStatus } from '../work/OrderStatus.tsx';
 import { useOrderDetails } from '../work/order-calls.ts';
 import {
   crewNames,
   LockdownNote,
   OrderAlarms,
   OrderOpenings,
-  OrderStatus,
   OrderTimeline,
 } from '../work/order-view.tsx';
 import { StepDialog } from '../work/StepDialog.tsx';

@@ -3,7 +3,7 @@ import { IconChevronRight } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
 import type { OwnTask } from '../../server/contract/access.ts';
-import { labelPath } from '../../server/contract/resources/locks.ts';
+import { labelPath } from '../../server/contract/screens.ts';
 import { api } from '../api/index.ts';
 import { ACCESS } from '../api/refresh.ts';
 import { describe } from '../api/trouble.ts';

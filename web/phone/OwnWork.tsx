@@ -4,15 +4,16 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import { type Alarm, alarms } from '../../server/contract/resources/alarms.ts';
 import { type WorkOrder, workOrders } from '../../server/contract/resources/work-orders.ts';
-import { LevelBadge } from '../alarms/alarm-view.tsx';
+import { LevelBadge } from '../alarms/LevelBadge.tsx';
 import { useWords } from '../i18n.ts';
 import { Loaded } from '../kit/Loaded.tsx';
 import { useRows } from '../kit/queries.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
 import { useCan } from '../shell/session.ts';
+import { OrderStatus } from '../work/OrderStatus.tsx';
 import { orderPath } from '../work/order-calls.ts';
-import { Lines, OrderStatus } from '../work/order-view.tsx';
+import { Lines } from '../work/order-view.tsx';
 import { ReportDialog } from '../work/ReportDialog.tsx';
 import { formatMinute, formatPeriod } from './period.ts';
 
@@ -41,7 +42,9 @@ export function OwnOrders() {
                   {order.siteName}
                 </Text>
                 <Text size="sm" c="dimmed" mb={4}>
-                  {order.number} · {formatPeriod(String(order.startsAt), order.endsAt)}
+                  {order.number}
+                  <br />
+                  {formatPeriod(String(order.startsAt), order.endsAt)}
                 </Text>
                 <OrderStatus order={order} />
               </UnstyledButton>
@@ -67,7 +70,7 @@ export function OwnAlarms() {
         <LevelBadge level={alarm.level} />
       </Group>
       <Text size="xs" c="dimmed" className="breakable">
-        {alarm.siteName ?? alarm.device} · {formatMinute(String(alarm.raisedAt))}
+        {formatMinute(String(alarm.raisedAt))} · {alarm.siteName ?? alarm.device}
       </Text>
     </div>
   ));

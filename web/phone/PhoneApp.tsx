@@ -8,7 +8,7 @@ import {
 } from '@tabler/icons-react';
 import { useEffect } from 'react';
 import { Link, useRoute } from 'wouter';
-import { labelPath } from '../../server/contract/resources/locks.ts';
+import { labelPath } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { useLiveStream } from '../api/live.ts';
 import { HoldBanner } from '../health/HoldBanner.tsx';

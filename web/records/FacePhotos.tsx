@@ -1,7 +1,7 @@
 import { useIsFetching } from '@tanstack/react-query';
 import { commands } from '../../server/contract/resources/commands.ts';
 import { useWords } from '../i18n.ts';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { useCan } from '../shell/session.ts';

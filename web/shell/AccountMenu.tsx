@@ -1,4 +1,4 @@
-import { Avatar, Button, Menu } from '@mantine/core';
+import { Button } from '@mantine/core';
 import {
   IconChevronDown,
   IconHelpCircle,
@@ -10,7 +10,8 @@ import { useState } from 'react';
 import type { User } from '../../server/contract/session.ts';
 import { useWords } from '../i18n.ts';
 import { lazy } from '../kit/lazy.tsx';
-import { usePicture } from '../kit/pictures.ts';
+import { MenuButton } from '../kit/MenuButton.tsx';
+import { usePicture } from '../kit/picture-address.ts';
 import { signOut } from './account.ts';
 
 const ProfileDialog = lazy(() => import('../profile/ProfileDialog.tsx'));
@@ -21,11 +22,22 @@ export function AccountMenu({ user, onHelp }: { user: User; onHelp(): void }) {
   const [dialog, setDialog] = useState<'profile' | 'password'>();
   const photo = usePicture('/login/photo', user.photoAt);
   const close = () => setDialog(undefined);
+  const entries = [
+    { label: t('profile.title'), icon: <IconUser size={16} />, action: () => setDialog('profile') },
+    {
+      label: t('password.change'),
+      icon: <IconKey size={16} />,
+      action: () => setDialog('password'),
+    },
+    { label: t('help.title'), icon: <IconHelpCircle size={16} />, action: onHelp },
+    { label: t('shell.signOut'), icon: <IconLogout size={16} />, action: signOut, isApart: true },
+  ];
   return (
     <>
-      <Menu position="bottom-end" shadow="md">
-        <Menu.Target>
+      <MenuButton label={user.name} heading={user.roleName} entries={entries}>
+        {(opener) => (
           <Button
+            {...opener}
             variant="subtle"
             color="gray"
             size="compact-sm"
@@ -34,32 +46,16 @@ export function AccountMenu({ user, onHelp }: { user: User; onHelp(): void }) {
             maw={240}
             aria-label={user.name}
             leftSection={
-              <Avatar src={photo} size={22} aria-hidden>
-                <IconUser size={15} />
-              </Avatar>
+              <span className="portrait">
+                {photo ? <img src={photo} alt="" /> : <IconUser size={15} />}
+              </span>
             }
             rightSection={<IconChevronDown size={14} />}
           >
             <span className="clipped mantine-visible-from-xs">{user.name}</span>
           </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Label>{user.roleName}</Menu.Label>
-          <Menu.Item leftSection={<IconUser size={16} />} onClick={() => setDialog('profile')}>
-            {t('profile.title')}
-          </Menu.Item>
-          <Menu.Item leftSection={<IconKey size={16} />} onClick={() => setDialog('password')}>
-            {t('password.change')}
-          </Menu.Item>
-          <Menu.Item leftSection={<IconHelpCircle size={16} />} onClick={onHelp}>
-            {t('help.title')}
-          </Menu.Item>
-          <Menu.Divider />
-          <Menu.Item leftSection={<IconLogout size={16} />} onClick={signOut}>
-            {t('shell.signOut')}
-          </Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
+        )}
+      </MenuButton>
       {dialog === 'profile' && <ProfileDialog user={user} photo={photo} onClose={close} />}
       {dialog === 'password' && <PasswordDialog onClose={close} />}
     </>

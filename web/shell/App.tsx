@@ -4,13 +4,17 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { useRoute } from 'wouter';
 import { WALL } from '../../server/contract/screens.ts';
 import { queryClient } from '../api/index.ts';
+import { lazy } from '../kit/lazy.tsx';
 import { CrashBoundary } from './CrashBoundary.tsx';
-import { ExpiredNotice } from './ExpiredNotice.tsx';
 import { Guard } from './Guard.tsx';
+import { notice } from './messages.ts';
 import { readableColours, theme } from './theme.ts';
+
+const ExpiredNotice = lazy(() => import('./ExpiredNotice.tsx'));
 
 export function App({ styleNonce }: { styleNonce: string }) {
   const [isWall] = useRoute(`/${WALL}`);
+  const isExpired = notice.useValue();
   return (
     <MantineProvider
       theme={theme}
@@ -21,8 +25,8 @@ export function App({ styleNonce }: { styleNonce: string }) {
     >
       <QueryClientProvider client={queryClient}>
         <Notifications position="top-center" />
-        <ExpiredNotice />
         <CrashBoundary>
+          {isExpired && <ExpiredNotice />}
           <Guard />
         </CrashBoundary>
       </QueryClientProvider>

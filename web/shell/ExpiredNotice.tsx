@@ -1,6 +1,5 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
 import { useWords } from '../i18n.ts';
-import { notice } from './messages.ts';
 
 function startAfresh() {
   localStorage.clear();
@@ -8,11 +7,11 @@ function startAfresh() {
   location.assign('/');
 }
 
-export function ExpiredNotice() {
+export default function ExpiredNotice() {
   const { t } = useWords();
   return (
     <Modal
-      opened={notice.useValue()}
+      opened
       onClose={startAfresh}
       withCloseButton={false}
       title={t('errors.notice')}

@@ -1,152 +1,33 @@
-import { Kbd, Loader, UnstyledButton } from '@mantine/core';
-import { useDebouncedValue, useHotkeys } from '@mantine/hooks';
-import { Spotlight, spotlight } from '@mantine/spotlight';
+import { Kbd, UnstyledButton } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
-import { useQuery } from '@tanstack/react-query';
-import { type KeyboardEvent, useEffect, useState } from 'react';
-import { useLocation } from 'wouter';
-import { operations } from '../../server/contract/resources/index.ts';
-import type { SearchGroup } from '../../server/contract/search.ts';
+import { useState } from 'react';
 import type { UserInfo } from '../../server/contract/session.ts';
-import { api } from '../api/index.ts';
-import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
-import { openDialogs } from '../kit/Dialog.tsx';
-import { addressOf, homeOf } from '../kit/ScreenLink.tsx';
-import { pagesOf } from './menu.ts';
+import { lazy } from '../kit/lazy.tsx';
+import { openDialogs } from '../kit/open-dialogs.ts';
 
-const TYPING_PAUSE_MS = 200;
-
-interface Hit {
-  title: string;
-  subtitle?: string | null;
-  address: string | undefined;
-}
+const SearchDialog = lazy(() => import('./SearchDialog.tsx'));
 
 /** Finds screens, sites, devices and people from anywhere. */
 export function GlobalSearch({ session }: { session: UserInfo }) {
-  const { t, say } = useWords();
-  const [, navigate] = useLocation();
-  const [typed, setTyped] = useState('');
+  const { t } = useWords();
+  const [opener, setOpener] = useState<Element | null>();
+  const open = () => setOpener((earlier) => earlier ?? document.activeElement);
+  const close = () => {
+    setOpener(undefined);
+    if (opener instanceof HTMLElement) opener.focus();
+  };
   // Not over a dialog, whose input would be lost by going elsewhere.
-  useHotkeys([['mod+K', () => openDialogs() === 0 && spotlight.open()]], []);
-  const words = typed.trim();
-  const [q] = useDebouncedValue(words, TYPING_PAUSE_MS);
-  const found = useQuery({
-    queryKey: ['search', q],
-    queryFn: ({ signal }) =>
-      api.call<{ groups: SearchGroup[] }>('/search', { query: { q }, signal, inline: true }),
-    enabled: q !== '',
-    gcTime: 0,
-  });
-
-  const hitsOf = ({ resource, items, total }: SearchGroup): Hit[] => {
-    const at = (query: Record<string, string>) =>
-      addressOf(session.routes, homeOf(resource, query)) ??
-      // An operator may have the doors' status and not their management.
-      (resource === 'locks'
-        ? addressOf(session.routes, { screen: 'real_time_status', query })
-        : undefined);
-    const more =
-      total > items.length ? [{ title: t('search.all', { total }), address: at({ q }) }] : [];
-    return [...items.map((item) => ({ ...item, address: at({ open: item.id }) })), ...more];
-  };
-  const screens = pagesOf(session.menu).filter(
-    ({ title, visible }) =>
-      visible &&
-      Object.values(title).some((name) => name.toLowerCase().includes(words.toLowerCase())),
-  );
-  // The product groups' entries have the same names as each other.
-  const catalogOf = (id: string) => {
-    const catalog = session.menu.find(({ children }) => children.some((page) => page.id === id));
-    return catalog && say(catalog.title);
-  };
-  const groups = [
-    {
-      label: t('search.screens'),
-      hits: screens.map(
-        ({ id, title, route }): Hit => ({
-          title: say(title),
-          subtitle: route.includes('?') ? catalogOf(id) : undefined,
-          address: route,
-        }),
-      ),
-    },
-    ...(words === q ? (found.data?.groups ?? []) : []).map((group) => {
-      const kind = operations.fields.resource.options[group.resource];
-      return {
-        label: kind ? say(kind.label) : '',
-        hits: hitsOf(group).filter(({ address }) => address),
-      };
-    }),
-  ].filter(({ hits }) => hits.length > 0);
-  const waiting = words !== '' && (words !== q || found.isFetching);
-
-  // Spotlight selects its first action as the text changes, before the hits have come. An Enter
-  // with nothing selected waits for them, and takes the first.
-  const [entered, setEntered] = useState<string>();
-  const takeFirst = ({ key, nativeEvent }: KeyboardEvent) => {
-    const chosen = document.querySelector('.mantine-Spotlight-action[data-selected]');
-    if (key === 'Enter' && !nativeEvent.isComposing && !chosen) setEntered(words);
-  };
-  useEffect(() => {
-    if (entered === undefined || (entered === words && waiting)) return;
-    setEntered(undefined);
-    const address = entered === words && groups[0]?.hits[0]?.address;
-    if (!address) return;
-    spotlight.close();
-    navigate(address);
-  });
-
+  useHotkeys([['mod+K', () => openDialogs() === 0 && open()]], []);
   return (
     <>
-      <UnstyledButton
-        className="search-opener"
-        aria-keyshortcuts="Control+K"
-        onClick={spotlight.open}
-      >
+      <UnstyledButton className="search-opener" aria-keyshortcuts="Control+K" onClick={open}>
         <IconSearch size={15} />
         <span>{t('search.short')}</span>
         <Kbd size="xs">Ctrl K</Kbd>
       </UnstyledButton>
-      <Spotlight.Root
-        query={typed}
-        onQueryChange={setTyped}
-        shortcut={null}
-        attributes={{ content: { 'aria-label': t('search.open') } }}
-        transitionProps={{ duration: 0 }}
-        zIndex={260}
-        scrollable={groups.length > 0}
-        maxHeight={460}
-      >
-        <Spotlight.Search
-          aria-label={t('search.open')}
-          placeholder={t('search.hint')}
-          maxLength={200}
-          autoFocus
-          onKeyDown={takeFirst}
-          leftSection={waiting ? <Loader size={16} /> : <IconSearch size={18} />}
-        />
-        <Spotlight.ActionsList>
-          {groups.map(({ label, hits }) => (
-            <Spotlight.ActionsGroup key={label} label={label}>
-              {hits.map(({ title, subtitle, address = '' }) => (
-                <Spotlight.Action
-                  key={address + title}
-                  label={title}
-                  description={subtitle ?? undefined}
-                  onClick={() => navigate(address)}
-                />
-              ))}
-            </Spotlight.ActionsGroup>
-          ))}
-          {groups.length === 0 && !waiting && (
-            <Spotlight.Empty>
-              {found.error ? describe(found.error) : t('list.noMatch')}
-            </Spotlight.Empty>
-          )}
-        </Spotlight.ActionsList>
-      </Spotlight.Root>
+      {opener !== undefined && <SearchDialog session={session} onClose={close} />}
     </>
   );
 }

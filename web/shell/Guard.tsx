@@ -1,13 +1,13 @@
 import { useHash } from '@mantine/hooks';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
 import { isScreen } from '../../server/contract/screens.ts';
-import { lazy } from '../kit/lazy.tsx';
+import { lazy, lazyWithFirstWords } from '../kit/lazy.tsx';
 import { SignInPage } from '../sign-in/SignInPage.tsx';
 import { landingAddress, PHONE_HOME } from './menu.ts';
 import { ExpiredPage, RefusalPage } from './RefusalPages.tsx';
 import { useSession } from './session.ts';
 
-const Layout = lazy(() => import('./Layout.tsx'));
+const Layout = lazyWithFirstWords(() => import('./Layout.tsx'));
 const PhoneApp = lazy(() => import('../phone/PhoneApp.tsx'));
 const ApplyPage = lazy(() => import('../visits/ApplyPage.tsx'));
 const MailedLinkPage = lazy(() => import('../sign-in/MailedLinkPage.tsx'));

@@ -2,7 +2,6 @@ import {
   ActionIcon,
   type ActionIconProps,
   Button,
-  Menu,
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
@@ -17,14 +16,16 @@ import {
   IconSun,
   IconTextSize,
 } from '@tabler/icons-react';
+import type { MouseEventHandler } from 'react';
 import { setLanguage, useWords } from '../i18n.ts';
+import { MenuButton } from '../kit/MenuButton.tsx';
 import { SIZES, setSize, useSize } from './size.ts';
 
 export function HeaderButton({
   icon: Icon,
   label,
   ...props
-}: ActionIconProps & { icon: Icon; label: string; onClick?(): void }) {
+}: ActionIconProps & { icon: Icon; label: string; onClick?: MouseEventHandler<HTMLElement> }) {
   return (
     <ActionIcon variant="subtle" color="gray" size={32} aria-label={label} title={label} {...props}>
       <Icon size={17} />
@@ -68,24 +69,17 @@ export function ThemeSwitch() {
 export function SizeSwitch() {
   const { t } = useWords();
   const current = useSize();
+  const label = t('shell.size.label');
+  const entries = SIZES.map((size) => ({
+    label: t(`shell.size.${size}`),
+    icon: <IconCheck size={14} opacity={size === current ? 1 : 0} />,
+    isCurrent: size === current,
+    action: () => setSize(size),
+  }));
   return (
-    <Menu position="bottom-end" shadow="md">
-      <Menu.Target>
-        <HeaderButton icon={IconTextSize} label={t('shell.size.label')} visibleFrom="sm" />
-      </Menu.Target>
-      <Menu.Dropdown>
-        {SIZES.map((size) => (
-          <Menu.Item
-            key={size}
-            aria-current={size === current}
-            leftSection={<IconCheck size={14} opacity={size === current ? 1 : 0} />}
-            onClick={() => setSize(size)}
-          >
-            {t(`shell.size.${size}`)}
-          </Menu.Item>
-        ))}
-      </Menu.Dropdown>
-    </Menu>
+    <MenuButton label={label} entries={entries}>
+      {(opener) => <HeaderButton {...opener} icon={IconTextSize} label={label} visibleFrom="sm" />}
+    </MenuButton>
   );
 }
 

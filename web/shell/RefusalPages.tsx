@@ -22,7 +22,7 @@ export function ExpiredPage() {
   }, [navigate]);
   return (
     <Center component="main" h="100vh">
-      <Placeholder icon={IconClockOff} title={t('errors.expired')} />
+      <Placeholder isPage icon={IconClockOff} title={t('errors.expired')} />
     </Center>
   );
 }
@@ -37,6 +37,7 @@ export function RefusalPage({ status, home }: { status: '403' | '404'; home: str
   return (
     <Center component="main" h="100vh">
       <Placeholder
+        isPage
         icon={status === '403' ? IconShieldLock : IconMapOff}
         title={title}
         text={hasNothing ? t('shell.noScreens') : t(`shell.${status}.text`)}

@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, CloseButton, Menu } from '@mantine/core';
+import { ActionIcon, Badge, CloseButton } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { IconDots } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
@@ -6,7 +6,8 @@ import { Link, useLocation, useSearchParams } from 'wouter';
 import { screenOf } from '../../server/contract/screens.ts';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { useWords } from '../i18n.ts';
-import { homeAddress, type PageItem, pageAt } from './menu.ts';
+import { MenuButton } from '../kit/MenuButton.tsx';
+import { groupOf, homeAddress, type PageItem, pageAt } from './menu.ts';
 
 /** An opened screen, at the address where it was left: its search, filters and page. */
 interface Tab {
@@ -42,11 +43,16 @@ export function TabBar({ session, current, children }: Props) {
   }, [current.id, address, store]);
 
   // A tab goes when its menu entry or the right to it does.
-  const tabs = stored.flatMap((tab) => {
+  const open = stored.flatMap((tab) => {
     const screen = screenOf(tab.address);
     if (!screen || !session.routes.includes(screen)) return [];
     const page = pageAt(session.menu, screen, new URLSearchParams(tab.address.split('?')[1]));
     return page.id === tab.id ? [{ ...tab, title: say(page.title) }] : [];
+  });
+  const tabs = open.map((tab) => {
+    const hasTwin = open.some(({ id, title }) => id !== tab.id && title === tab.title);
+    const group = hasTwin && groupOf(session.menu, tab.id);
+    return group ? { ...tab, title: `${say(group)} · ${tab.title}` } : tab;
   });
   const keepOnly = (remaining: Tab[], next = remaining.at(-1)) => {
     const home = homeAddress(session.menu);
@@ -89,9 +95,19 @@ export function TabBar({ session, current, children }: Props) {
           {t('shell.demo')}
         </Badge>
       )}
-      <Menu position="bottom-end" shadow="md">
-        <Menu.Target>
+      <MenuButton
+        label={t('tabs.more')}
+        entries={[
+          {
+            label: t('tabs.closeOthers'),
+            action: () => keepOnly(tabs.filter(({ id }) => id === current.id)),
+          },
+          { label: t('tabs.closeAll'), action: () => keepOnly([]) },
+        ]}
+      >
+        {(opener) => (
           <ActionIcon
+            {...opener}
             variant="subtle"
             color="gray"
             aria-label={t('tabs.more')}
@@ -99,14 +115,8 @@ export function TabBar({ session, current, children }: Props) {
           >
             <IconDots size={16} />
           </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Item onClick={() => keepOnly(tabs.filter(({ id }) => id === current.id))}>
-            {t('tabs.closeOthers')}
-          </Menu.Item>
-          <Menu.Item onClick={() => keepOnly([])}>{t('tabs.closeAll')}</Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
+        )}
+      </MenuButton>
     </section>
   );
 }

@@ -45,3 +45,7 @@ export function pageAt(
 }
 
 export const titleOfScreen = (menu: MenuItem[], screen: ScreenName) => pageAt(menu, screen).title;
+
+/** The title of the group that has this entry. The product groups' entries have the same names as each other. */
+export const groupOf = (menu: MenuItem[], id: string) =>
+  menu.find(({ children }) => children.some((page) => page.id === id))?.title;

@@ -1,13 +1,13 @@
 import type { ComponentType } from 'react';
 import type { ScreenName } from '../../server/contract/screens.ts';
-import { lazy as lazyWith } from '../kit/lazy.tsx';
+import { lazy as lazyWith, lazyWithFirstWords } from '../kit/lazy.tsx';
 import { Loading } from './Loading.tsx';
 
 const lazy = (load: () => Promise<{ default: ComponentType }>) => lazyWith(load, Loading);
 
 /** Each screen's code is fetched when it is first opened. */
 export const PAGES: Record<ScreenName, ComponentType> = {
-  dashboard: lazy(() => import('../insights/dashboard/DashboardPage.tsx')),
+  dashboard: lazyWithFirstWords(() => import('../insights/dashboard/DashboardPage.tsx'), Loading),
   data_statistics: lazy(() => import('../insights/wall/WallPage.tsx')),
   two_data_statistics: lazy(() => import('../insights/statistics/StatisticsPage.tsx')),
   three_data_statistics: lazy(() => import('../insights/anomalies/AnomaliesPage.tsx')),

@@ -1,7 +1,7 @@
 import { Anchor, Center, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import type { FormEventHandler, ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
-import { labelPath } from '../../server/contract/resources/locks.ts';
+import { labelPath } from '../../server/contract/screens.ts';
 import { useWords } from '../i18n.ts';
 import { Brand } from '../shell/Brand.tsx';
 import { LanguageSwitch, ThemeSwitch } from '../shell/Preferences.tsx';

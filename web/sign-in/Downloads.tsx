@@ -7,7 +7,7 @@ import { useWords } from '../i18n.ts';
 const SIDE_PX = 180;
 
 /** The app and the mini-program, for whichever is configured. */
-export function Downloads({ app, miniProgram }: Pick<Branding, 'app' | 'miniProgram'>) {
+export default function Downloads({ app, miniProgram }: Pick<Branding, 'app' | 'miniProgram'>) {
   const { t } = useWords();
   return (
     <>

@@ -7,7 +7,7 @@ import { FormProblem, useSubmit } from '../kit/submit.tsx';
 import { welcome } from '../shell/account.ts';
 import { Doorway } from './Doorway.tsx';
 
-export function SecondStep({
+export default function SecondStep({
   ticket,
   remember,
   onBack,

@@ -15,11 +15,11 @@ import { deviceProofOf, welcome } from '../shell/account.ts';
 import { useBranding } from '../shell/branding.ts';
 import { visitOver } from '../shell/messages.ts';
 import { ApplyLink, Doorway, ViewLink } from './Doorway.tsx';
-import { Downloads } from './Downloads.tsx';
-import { SecondStep } from './SecondStep.tsx';
 import { useVerification } from './verification.tsx';
 
 const ForgotPassword = lazy(() => import('./ForgotPassword.tsx'));
+const Downloads = lazy(() => import('./Downloads.tsx'));
+const SecondStep = lazy(() => import('./SecondStep.tsx'));
 const Register = lazy(() => import('./Register.tsx'));
 
 export function SignInPage() {
@@ -81,7 +81,7 @@ function SignIn() {
           <ViewLink view="forgot">{t('forgot.link')}</ViewLink>
           {branding?.registration && <ViewLink view="register">{t('register.link')}</ViewLink>}
           {branding?.applications && <ApplyLink />}
-          {branding && <Downloads {...branding} />}
+          {(branding?.app || branding?.miniProgram) && <Downloads {...branding} />}
         </>
       }
     >

@@ -10,6 +10,7 @@ import type {
 import { useWords } from '../i18n.ts';
 import { Count } from '../kit/Count.tsx';
 import { NoValue } from '../kit/FieldValue.tsx';
+import { HeadedTable } from '../kit/PlainTable.tsx';
 
 const OUTCOMES = ['created', 'updated', 'unchanged', 'refused'] as const;
 const MAX_SHOWN_ERRORS = 200;
@@ -78,16 +79,9 @@ export function ScrollingTable({
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it has to be scrolled by keyboard
     <div className="panel scrolling" tabIndex={0}>
-      <Table stickyHeader fz="xs" verticalSpacing={5}>
-        <Table.Thead>
-          <Table.Tr>
-            {headings.map((heading) => (
-              <Table.Th key={heading}>{heading}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>{children}</Table.Tbody>
-      </Table>
+      <HeadedTable headings={headings} stickyHeader fz="xs">
+        {children}
+      </HeadedTable>
     </div>
   );
 }

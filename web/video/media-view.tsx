@@ -13,7 +13,7 @@ import { VIDEO_FAULTS } from '../../server/contract/video.ts';
 import { api } from '../api/index.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 
 export function Thumbnail({ row }: { row: Media }) {

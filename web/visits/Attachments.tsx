@@ -10,7 +10,7 @@ import { api } from '../api/index.ts';
 import { describe } from '../api/trouble.ts';
 import { useWords } from '../i18n.ts';
 import { saveFile } from '../kit/files.ts';
-import { usePicture } from '../kit/pictures.ts';
+import { usePicture } from '../kit/picture-address.ts';
 import { rowPath } from '../kit/queries.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { FormProblem } from '../kit/submit.tsx';

@@ -21,8 +21,9 @@ import { formatMinute } from '../phone/period.ts';
 import { useCan } from '../shell/session.ts';
 import { OrderFiles } from './files.tsx';
 import { NewOrderDialog } from './NewOrder.tsx';
+import { OrderStatus } from './OrderStatus.tsx';
 import { orderPath, useOrderDetails } from './order-calls.ts';
-import { OrderAlarms, OrderOpenings, OrderStatus, OrderTimeline } from './order-view.tsx';
+import { OrderAlarms, OrderOpenings, OrderTimeline } from './order-view.tsx';
 import { StepDialog } from './StepDialog.tsx';
 
 const REVIEWERS_STEPS = (Object.keys(STEPS) as StepName[]).filter(

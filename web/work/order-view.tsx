@@ -1,36 +1,13 @@
-import { Alert, Badge, Group, Stack, Text, Timeline } from '@mantine/core';
+import { Alert, Group, Stack, Text, Timeline } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { type WorkOrder, workOrders } from '../../server/contract/resources/work-orders.ts';
+import type { WorkOrder } from '../../server/contract/resources/work-orders.ts';
 import { ORDER_ACTIONS, type OrderDetails } from '../../server/contract/work.ts';
 import { useWords } from '../i18n.ts';
-import { FieldValue, Status } from '../kit/FieldValue.tsx';
+import { Status } from '../kit/FieldValue.tsx';
 import { formatTime } from '../kit/format.ts';
 import { SectionHead } from '../kit/RelatedRows.tsx';
 import { ScreenLink } from '../kit/ScreenLink.tsx';
 import { formatMinute } from '../phone/period.ts';
-
-const MARKS = ['emergency', 'unreviewed', 'returned', 'overdue', 'askedUntil'] as const;
-
-/** The status, and whatever else about an order asks for attention. */
-export function OrderStatus({ order }: { order: WorkOrder }) {
-  const { t } = useWords();
-  return (
-    <Group gap="2px 6px">
-      <FieldValue resource={workOrders} name="status" row={order} />
-      {MARKS.filter((name) => order[name]).map((name) => (
-        <Badge
-          key={name}
-          size="sm"
-          tt="none"
-          flex="none"
-          color={name === 'emergency' || name === 'overdue' ? 'red.9' : 'gray.7'}
-        >
-          {t(`work.marks.${name}`)}
-        </Badge>
-      ))}
-    </Group>
-  );
-}
 
 export const crewNames = ({ leadName, people }: WorkOrder) =>
   [leadName, people].filter(Boolean).join(' · ');

@@ -1,7 +1,8 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import pino from 'pino';
 import type { Clock } from '../../../drivers/clock.ts';
-import { type ApplianceOptions, startAppliance } from '../../../server/appliance.ts';
+import { startAppliance } from '../../../server/appliance.ts';
+import type { ApplianceOptions } from '../../../server/appliance-options.ts';
 import type { LinkStatus } from '../../../server/contract/sync.ts';
 import { SimulatedLock } from '../../../simulator/simulated-lock.ts';
 import { ApiClient, PASSWORD } from '../api-client.ts';

@@ -46,7 +46,7 @@ function lackOf({ passive, dialect }: { passive: number; dialect: Dialect }, met
 }
 
 /** By their role and scope as they are now. */
-export async function mayUnlockRemotely(db: Db, userId: string, lockId: string) {
+async function mayUnlockRemotely(db: Db, userId: string, lockId: string) {
   const { marks, scope } = await rightsOf(db, userId);
   return marks.includes('locks:unlock') && (await doorIn(db, scope, lockId)) !== undefined;
 }

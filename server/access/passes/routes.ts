@@ -11,7 +11,7 @@ import { ApiError, invalidField } from '../../http/api-error.ts';
 import { type Route, route } from '../../http/route.ts';
 import { assertSessionLasts, type Caller } from '../../identity/sessions.ts';
 import type { Carrier } from '../../journal/entries.ts';
-import { idsInScope } from '../../resources/reading.ts';
+import { idsInScope } from '../../resources/scoped-rows.ts';
 import { breather } from '../../system/pacing.ts';
 import { Tally } from '../../system/tally.ts';
 import { holdsOn } from '../../upkeep/holds.ts';

@@ -4,10 +4,11 @@ import { commands } from '../../contract/resources/commands.ts';
 import { openRecords } from '../../contract/resources/open-records.ts';
 import { refusals } from '../../contract/resources/refusals.ts';
 import type { Core } from '../../core.ts';
-import { flagOf, personName } from '../../db/expressions.ts';
+import { anyOf, type Condition, flagOf, often, personName } from '../../db/expressions.ts';
 import { actionInScope } from '../../identity/scope.ts';
-import type { ResourceStore } from '../../resources/store.ts';
-import { districtFilter, PLACE_FILTERS } from '../../sites/district-tree.ts';
+import { hasOneOfItsValues, namesOneOf } from '../../resources/matching.ts';
+import type { Matches, ResourceStore } from '../../resources/store.ts';
+import { PLACE_FILTERS, placeFilters } from '../../sites/district-tree.ts';
 import { EARLIEST_CREDIBLE } from '../../system/time-trust.ts';
 import { hourOfDay } from './hour-of-day.ts';
 
@@ -32,12 +33,26 @@ function historyOf(table: 'commands' | 'open_records' | 'refusals') {
       userName: personName('accounts'),
       taskName: 'tasks.name',
     },
-    filters: districtFilter(),
+    filters: placeFilters(table),
     inScope: (scope) => actionInScope(scope, `${table}.siteId`, `${table}.userId`),
   } satisfies Omit<ResourceStore, 'resource' | 'search'>;
 }
 
-const SEARCHED = ['deviceNo', 'siteName', 'userName'];
+/** Each through an index, since reading millions of rows for a search takes half a minute. */
+const byNames = (table: string, matches: Matches, ...ofLock: string[]) => [
+  namesOneOf(`${table}.lockId`, 'locks', matches('deviceNo', ...ofLock)),
+  namesOneOf(`${table}.siteId`, 'sites', matches('siteName')),
+  namesOneOf(`${table}.userId`, 'accounts', matches('userName')),
+];
+
+/** Said twice, because SQLite uses a partial index only where it sees that index's own condition. */
+const mostly =
+  (column: string, usual: string) =>
+  (value: string): Condition =>
+    value === usual
+      ? sql`${sql.ref(column)} = ${sql.lit(usual)}`
+      : sql`${sql.ref(column)} != ${sql.lit(usual)} and ${sql.ref(column)} = ${value}`;
+
 const APPROVER: ResourceStore['joins'][number] = [
   'accounts as approver',
   'approver.id',
@@ -55,13 +70,21 @@ export function commandStore(): ResourceStore {
     resource: commands,
     joins: [...base.joins, APPROVER],
     columns: { ...base.columns, ...OF_COMMAND, dialect: 'locks.dialect' },
-    search: [...SEARCHED, 'admitted', 'reason'],
+    history: 'sentAt',
+    search: (matches) => anyOf([...byNames('commands', matches), matches('admitted', 'reason')]),
   };
 }
 
 export function refusalStore(): ResourceStore {
-  return { ...historyOf('refusals'), resource: refusals, search: [...SEARCHED, 'keyNo'] };
+  return {
+    ...historyOf('refusals'),
+    resource: refusals,
+    history: 'at',
+    search: (matches) => anyOf([...byNames('refusals', matches), matches('keyNo')]),
+  };
 }
+
+const IS_EXPLAINED = sql`exists (select 1 from explanations where "recordId" = open_records.id)`;
 
 export function openRecordStore({ config, clock }: Core): ResourceStore {
   const base = historyOf('open_records');
@@ -81,13 +104,26 @@ export function openRecordStore({ config, clock }: Core): ResourceStore {
       userPhone: 'accounts.phone',
       reason: 'commands.reason',
       admitted: 'commands.admitted',
-      explained: flagOf(
-        sql`exists (select 1 from explanations where "recordId" = open_records.id)`,
-      ),
+      explained: flagOf(IS_EXPLAINED),
       late: flagOf(sql`open_records."receivedAt" - open_records."openedAt" > ${sql.lit(LATE_MS)}`),
       // Unknown rather than negative when the lock's clock went back in between.
       durationS: sql`case when ${spanMs} >= 0 then (${spanMs} + 500) / 1000 end`,
     },
-    search: [...SEARCHED, 'admitted', 'reason', 'keyNo', 'lockName'],
+    filters: {
+      ...base.filters,
+      type: mostly('open_records.type', 'unlock'),
+      status: mostly('open_records.status', 'closed'),
+      method: (value) => often(sql`open_records.method = ${value}`),
+      explained: (value) =>
+        value === 'true'
+          ? sql`open_records.id in (select "recordId" from explanations)`
+          : sql`not ${IS_EXPLAINED}`,
+    },
+    search: (matches) =>
+      anyOf([
+        ...byNames('open_records', matches, 'lockName'),
+        namesOneOf('open_records.commandId', 'commands', matches('admitted', 'reason')),
+        hasOneOfItsValues('open_records', 'keyNo', matches('keyNo')),
+      ]),
   };
 }

@@ -2,7 +2,7 @@ import { plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
 import { alarmFields } from './alarms.ts';
-import { common } from './common.ts';
+import { common, nameField } from './common.ts';
 
 const view = ['parameters:view', 'alarm-rules:edit'] as const;
 
@@ -82,13 +82,7 @@ export const alarmRules = defineResource({
   marks: { view, create: 'alarm-rules:edit', edit: 'alarm-rules:edit', delete: 'alarm-rules:edit' },
   columns: ['name', 'point', 'comparison', 'limit', 'hysteresis', 'delayS', 'level', 'enabled'],
   fields: {
-    name: {
-      kind: 'text',
-      max: 100,
-      input: 'required',
-      individual: true,
-      label: text('Name', '名称'),
-    },
+    name: nameField,
     point: {
       kind: 'text',
       format: 'code',
@@ -160,14 +154,7 @@ export const maintenanceWindows = defineResource({
   },
   columns: ['name', 'siteId', 'districtId', 'startsAt', 'endsAt', 'state'],
   fields: {
-    name: {
-      kind: 'text',
-      max: 100,
-      input: 'required',
-      individual: true,
-      label: text('Name', '名称'),
-      hint: text('Such as “Battery change, March”', '例如“三月更换电池”'),
-    },
+    name: { ...nameField, hint: text('Such as “Battery change, March”', '例如“三月更换电池”') },
     ...place,
     siteId: { ...place.siteId, input: 'required', unless: 'districtId' },
     startsAt: {

@@ -129,7 +129,7 @@ export const alarms = defineResource({
     acknowledgerId: person('acknowledgerName', 'Reviewed by', '查阅人'),
     processed: {
       kind: 'flag',
-      label: text('Processed', '是否处理'),
+      label: text('Processing', '是否处理'),
       yes: { label: text('Processed', '已处理') },
       no: { label: text('Unprocessed', '未处理') },
     },

@@ -2,7 +2,7 @@ import { BARRED_ADDRESS } from '../addresses.ts';
 import { type Fields, plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
-import { common } from './common.ts';
+import { common, nameField } from './common.ts';
 
 export const brokerPasswordFields = {
   password: {
@@ -29,13 +29,7 @@ export const brokers = defineResource({
   },
   columns: ['name', 'siteId', 'host', 'port', 'connected', 'cause', 'lockCount'],
   fields: {
-    name: {
-      kind: 'text',
-      max: 100,
-      input: 'required',
-      individual: true,
-      label: text('Name', '名称'),
-    },
+    name: nameField,
     siteId: { ...common.site, input: 'required' },
     host: {
       kind: 'text',

@@ -110,18 +110,19 @@ export const IN_CHINESE = text(
   '中文界面显示的名称',
 );
 
+export const nameField = {
+  kind: 'text',
+  max: 100,
+  input: 'required',
+  individual: true,
+  label: text('Name', '名称'),
+} as const;
+
 /** A name with an optional English one. `title` is whichever suits the reader's language. */
 export const bilingualName = (title: Text) =>
   ({
     title: { kind: 'text', derived: true, label: title },
-    name: {
-      kind: 'text',
-      max: 100,
-      input: 'required',
-      individual: true,
-      label: text('Name', '名称'),
-      note: IN_CHINESE,
-    },
+    name: { ...nameField, note: IN_CHINESE },
     nameEn: {
       kind: 'text',
       max: 100,

@@ -1,4 +1,4 @@
-import { defineResource, type RowOf } from '../resource.ts';
+import { defineResource } from '../resource.ts';
 import { text } from '../text.ts';
 import { common, placeFields } from './common.ts';
 
@@ -27,5 +27,3 @@ export const energyDays = defineResource({
     },
   },
 });
-
-export type EnergyDay = RowOf<typeof energyDays>;

@@ -11,11 +11,11 @@ export const lockType = {
   aliases: ['类型', '设备类型'],
   options: {
     A1901: {
-      label: text('Room A1901', '机房锁 A1901'),
+      label: text('Room lock A1901', '机房锁 A1901'),
       aliases: ['room', 'room lock', 'server-room lock', '机房锁'],
     },
     A1865: {
-      label: text('Cabinet A1865', '机柜锁 A1865'),
+      label: text('Cabinet lock A1865', '机柜锁 A1865'),
       aliases: ['cabinet', 'cabinet lock', '机柜锁'],
     },
   },

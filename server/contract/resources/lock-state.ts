@@ -68,6 +68,12 @@ export const lockStateFields = {
     yes: { label: text('Abnormal', '异常'), tone: 'bad' },
     no: normal,
   },
+  forced: {
+    kind: 'flag',
+    label: text('Break-in', '撬门'),
+    yes: { label: text('Forced open', '被强行打开'), tone: 'bad' },
+    no: { label: text('None', '无') },
+  },
 } as const satisfies Fields;
 
 /** What the lock's sensors last said. Null means that it has not said, or has no such sensor. */
@@ -125,7 +131,7 @@ export const lockReadingFields = {
     options: {
       primary: { label: text('Primary feed', '主路供电'), tone: 'good' },
       backup: { label: text('Backup feed', '备路供电'), tone: 'warning' },
-      none: { label: text('No feed', '两路均断'), tone: 'bad' },
+      none: { label: text('Both feeds lost', '两路均断'), tone: 'bad' },
     },
   },
   fan: {

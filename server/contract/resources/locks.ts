@@ -47,7 +47,7 @@ export const locks = defineResource({
       fixed: true,
       label: text('Device number', '设备编号'),
       aliases: ['device id', 'lock number', 'lock no', '设备号', '设备ID', '锁编号', '锁号'],
-      hint: text('At least 8 characters, as on the label', '至少 8 位，与设备标签一致'),
+      hint: text('8 or more, as on the label', '至少 8 位，与设备标签一致'),
     },
     name: {
       kind: 'text',
@@ -195,6 +195,3 @@ export interface Labels {
   address: string;
   items: { deviceNo: string; name: string | null; siteName: string | null; url: string }[];
 }
-
-/** Labels stay on doors for years, so this path can never change. */
-export const labelPath = (number: string) => `/m/lock/${number}`;

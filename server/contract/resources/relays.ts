@@ -1,7 +1,7 @@
 import { type Fields, plainOptions } from '../fields.ts';
 import { defineResource, type RowOf } from '../resource.ts';
 import { text } from '../text.ts';
-import { common } from './common.ts';
+import { common, nameField } from './common.ts';
 import { controllers, presenceFields } from './controllers.ts';
 
 const pulseS = {
@@ -36,11 +36,7 @@ export const relays = defineResource({
       aliases: ['编号'],
     },
     name: {
-      kind: 'text',
-      max: 100,
-      input: 'required',
-      individual: true,
-      label: text('Name', '名称'),
+      ...nameField,
       hint: text('What it switches, such as “Room light”', '所控制的对象，例如“机房照明”'),
     },
     siteId: common.site,

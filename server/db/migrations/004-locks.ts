@@ -227,7 +227,8 @@ async function outages(db: Schema) {
   }).execute();
   await index(db, 'outages', 'startedAt').execute();
   await index(db, 'outages', 'deviceId', 'endedAt').execute();
-  await index(db, 'outages', 'siteId', 'startedAt').execute();
+  for (const column of ['siteId', 'cause'])
+    await index(db, 'outages', column, 'startedAt').execute();
 
   await table(db, 'late_events', {
     id: ['text', 'key'],

@@ -29,7 +29,7 @@ export async function up(db: Schema) {
     key: ['text', 'key'],
     document: ['text', 'required'],
   }).execute();
-  // No foreign keys and few indexes: each one is paid for on every opening of every lock.
+  // No foreign keys, and partial indexes where they will do: each is paid for on every opening.
   await table(db, 'open_records', {
     ...synced,
     lockId: ['text', 'required'],
@@ -64,6 +64,12 @@ export async function up(db: Schema) {
   await index(db, 'open_records', 'illegal', 'openedAt')
     .where(sql.ref('illegal'), '=', 1)
     .execute();
+  for (const column of ['method', 'userId', 'keyId', 'keyNo', 'commandId'])
+    await index(db, 'open_records', column, 'openedAt').where(column, 'is not', null).execute();
+  for (const [column, usual] of Object.entries({ type: 'unlock', status: 'closed' }))
+    await index(db, 'open_records', column, 'openedAt')
+      .where(sql.ref(column), '!=', usual)
+      .execute();
 
   await table(db, 'explanations', {
     ...owned,

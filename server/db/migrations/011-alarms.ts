@@ -29,6 +29,7 @@ async function alarms(db: Schema) {
   }).execute();
   await index(db, 'alarms', 'raisedAt').execute();
   await index(db, 'alarms', 'key').where(sql.ref('latest'), '=', 1).execute();
+  await index(db, 'alarms', 'deviceId').where(sql.ref('active'), '=', 1).execute();
   for (const column of ['deviceId', 'siteId', 'status'])
     await index(db, 'alarms', column, 'raisedAt').execute();
   for (const column of ['dueAt', 'rootId', 'orderId'])

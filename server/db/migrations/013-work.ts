@@ -16,6 +16,8 @@ export async function up(db: Schema) {
   await uniqueAmongLive(db, 'work_orders', 'number');
   for (const column of ['createdAt', 'siteId', 'leadId', 'taskId'])
     await index(db, 'work_orders', column).execute();
+  for (const column of ['status', 'type', 'source'])
+    await index(db, 'work_orders', column, 'createdAt').execute();
   await index(db, 'work_orders', 'status', 'endsAt').execute();
   await index(db, 'work_orders', 'withdrawsAt').where('withdrawsAt', 'is not', null).execute();
   await links(db, 'work_order_crew', { orderId: 'work_orders', userId: 'accounts' });

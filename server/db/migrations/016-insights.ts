@@ -63,6 +63,7 @@ async function measurements(db: Schema) {
   }).execute();
   await index(db, 'energy_days', 'day').execute();
   await index(db, 'energy_days', 'siteId', 'day').execute();
+  await index(db, 'energy_days', 'deviceId').execute();
 }
 
 async function findings(db: Schema) {
@@ -89,8 +90,8 @@ async function findings(db: Schema) {
   }).execute();
   await index(db, 'findings', 'at').execute();
   await index(db, 'findings', 'key').execute();
-  await index(db, 'findings', 'status', 'at').execute();
+  for (const column of ['status', 'rule', 'siteId'])
+    await index(db, 'findings', column, 'at').execute();
   await index(db, 'findings', 'status', 'rule', 'siteId', 'deletedAt').execute();
-  await index(db, 'findings', 'siteId', 'at').execute();
   await index(db, 'findings', 'holds').where('holds', '=', sql.lit(1)).execute();
 }

@@ -21,7 +21,7 @@ export async function openPostgres(url: string): Promise<Database> {
   // Old versions of rows are left to the server's vacuum, and commits are always synced.
   const writes = new WriteQueue(
     writer,
-    () => true,
+    async () => true,
     () => {},
   );
   const close = async () => {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Clock } from '../../../drivers/clock.ts';
-import { type Appliance, type ApplianceOptions, startAppliance } from '../../appliance.ts';
+import { type Appliance, startAppliance } from '../../appliance.ts';
+import type { ApplianceOptions } from '../../appliance-options.ts';
 import { APPLIANCE } from '../../identity/rights.ts';
 import { changeConfig } from '../../system/config-routes.ts';
 import { Fatal } from '../../system/fatal.ts';

@@ -50,7 +50,8 @@ export class Order {
     return this.review('approve', { leadId: this.lead.accountId, endsAt: isoTime(this.endsAt) });
   }
 
-  signIn(degreesOff = 0.0002) {
+  /** Without `degreesOff`, from 5 to 45 m away, by site. */
+  signIn(degreesOff = 0.00005 + (this.door.site.latitude % 0.00041)) {
     const { longitude, latitude } = this.door.site;
     return this.work('sign-in', { longitude: longitude + degreesOff, latitude, accuracyM: 12 });
   }

@@ -25,6 +25,8 @@ const aboutOf = ({ id, deviceNo, siteId }: Pick<Stored, 'id' | 'deviceNo' | 'sit
   siteId,
 });
 
+const connectionOf = (row: Stored) => CONNECTION_COLUMNS.map((name) => row[name]);
+
 /** Keeps every activated device polled, as its row says. */
 export class Polling {
   private readonly running = new Map<string, { polled: Polled; connection: string }>();
@@ -136,7 +138,7 @@ export class Polling {
     const profile = this.catalogue.get(row.profile);
     const assignment = { about: aboutOf(row), pollMs: row.pollS * 1000 };
     const credentials = this.credentials.open(row.credentials);
-    const connection = JSON.stringify([CONNECTION_COLUMNS.map((name) => row[name]), credentials]);
+    const connection = JSON.stringify([connectionOf(row), credentials]);
     const old = this.running.get(row.id);
     if (old?.connection === connection && old.polled.profile === profile) {
       old.polled.assignment = assignment;
@@ -145,7 +147,9 @@ export class Polling {
 
     const { core, recorder, events } = this;
     const log = new FrameLog(core.clock, profile.protocol === 'ydt1363');
-    const current = () => this.current(row.id);
+    // So that the callbacks do not keep the whole row.
+    const { id } = row;
+    const current = () => this.current(id);
     const about = () => (current()?.assignment ?? assignment).about;
     const device = await this.connector.open(profile, row, credentials, {
       trace: log.trace,
@@ -158,7 +162,7 @@ export class Polling {
     });
     // Only now, so that a connection which both can use stays open.
     this.end(row.id, old?.polled.profile.id === profile.id ? undefined : 'link');
-    const watchers = () => this.watchers.get(row.id);
+    const watchers = () => this.watchers.get(id);
     const polled = new Polled(core, recorder, profile, device, log, assignment, watchers);
     this.running.set(row.id, { polled, connection });
     polled.poller.wake();

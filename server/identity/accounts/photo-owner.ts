@@ -3,7 +3,7 @@ import { text } from '../../contract/text.ts';
 import { isOneOf } from '../../db/expressions.ts';
 import type { Db } from '../../db/tables.ts';
 import { invalidField } from '../../http/api-error.ts';
-import { visibleRows } from '../../resources/reading.ts';
+import { visibleRows } from '../../resources/scoped-rows.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import type { Viewer } from '../rights.ts';
 

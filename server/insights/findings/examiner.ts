@@ -11,7 +11,9 @@ import { openingsNamed, unaccountedFor } from './openings.ts';
 import { impossibleJourneys } from './travel.ts';
 
 const EXAMINE_AFTER_MS = 10_000;
-const OPENINGS_PER_COMMIT = 250;
+/** An event may wait for one such commit, which takes about 4 ms. */
+const OPENINGS_PER_COMMIT = 50;
+const OPENINGS_PER_READ = 500;
 /** Finding journeys reads a whole day's openings, so it is done for many at once. */
 const OPENINGS_PER_ROUND = 20_000;
 
@@ -71,8 +73,8 @@ export class Examiner {
       more = round.length === OPENINGS_PER_ROUND;
       // Filing a journey twice changes nothing, so these need not wait for their openings' turn.
       for (const journeys of inParts(await impossibleJourneys(core, round), OPENINGS_PER_COMMIT))
-        await core.writes.run((tx) => fileOpenings(core, tx, journeys));
-      for (const part of inParts(round, OPENINGS_PER_COMMIT)) {
+        await this.commit((tx) => fileOpenings(core, tx, journeys));
+      for (const part of inParts(round, OPENINGS_PER_READ)) {
         if (this.isStopping) return undefined;
         await this.examine(part.map(({ id }) => id));
       }
@@ -82,12 +84,20 @@ export class Examiner {
 
   private async examine(ids: string[]) {
     const { core } = this;
-    const openings = await openingsNamed(core, ids);
-    const sightings = openings.flatMap((opening) => unaccountedFor(opening, core.config.current));
-    await core.rightOfWay.give();
-    await core.writes.run(async (tx) => {
-      await fileOpenings(core, tx, sightings);
-      await tx.db.deleteFrom('unexamined_openings').where('recordId', 'in', ids).execute();
-    });
+    const openings = new Map((await openingsNamed(core, ids)).map((one) => [one.id, one]));
+    for (const part of inParts(ids, OPENINGS_PER_COMMIT)) {
+      const sightings = part
+        .flatMap((id) => openings.get(id) ?? [])
+        .flatMap((opening) => unaccountedFor(opening, core.config.current));
+      await this.commit(async (tx) => {
+        await fileOpenings(core, tx, sightings);
+        await tx.db.deleteFrom('unexamined_openings').where('recordId', 'in', part).execute();
+      });
+    }
+  }
+
+  private async commit(work: (tx: Tx) => Promise<void>) {
+    await this.core.rightOfWay.give();
+    await this.core.writes.run(work);
   }
 }

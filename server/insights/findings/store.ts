@@ -33,6 +33,7 @@ export function findingStore(): ResourceStore {
   return {
     resource: findings,
     table: 'findings',
+    history: 'at',
     joins: [
       ['sites', 'sites.id', 'findings.siteId'],
       ['sites as other', 'other.id', 'findings.otherSiteId'],

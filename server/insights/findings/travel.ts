@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { metresBetween } from '../../contract/positions.ts';
 import type { Core } from '../../core.ts';
 import { isOneOf } from '../../db/expressions.ts';
+import { breather } from '../../system/pacing.ts';
 import { clustersOf, HOUR_MS } from '../days.ts';
 import type { Sighting } from './evidence.ts';
 import { wallTime } from './openings.ts';
@@ -17,10 +18,12 @@ const REACH_MS = 12 * HOUR_MS;
 const BEARER = sql<string>`case when method = 'key' then 'key ' || "keyNo"
   when method in ('bluetooth', 'scan') then 'phone ' || "userId" end`;
 
+const WAITING = sql`(select "recordId" from unexamined_openings)`;
+
 const before = <Value>(column: string) =>
   sql<Value>`lag(${sql.ref(column)}) over (partition by ${BEARER} order by "openedAt", id)`;
 
-/** Each time that a bearer's next opening was at another site. */
+/** Each time that a bearer's next opening was at another site, where one of the two has yet to be examined. */
 function movesBetween({ reads, slowReads }: Core, from: number, to: number) {
   const stops = reads
     .selectFrom('open_records')
@@ -45,7 +48,8 @@ function movesBetween({ reads, slowReads }: Core, from: number, to: number) {
       .select(['lockId', 'deviceNo', 'openedAt', 'userId', 'keyId', 'method', 'sites.timeZone'])
       .select(['sites.longitude', 'sites.latitude'])
       .select(['left_site.longitude as lastLongitude', 'left_site.latitude as lastLatitude'])
-      .whereRef('stops.siteId', '!=', 'stops.lastSiteId'),
+      .whereRef('stops.siteId', '!=', 'stops.lastSiteId')
+      .where(sql<boolean>`(stops.id in ${WAITING} or stops."lastId" in ${WAITING})`),
   );
 }
 
@@ -54,8 +58,10 @@ export async function impossibleJourneys(core: Core, fresh: { id: string; opened
   const freshIds = new Set(fresh.map(({ id }) => id));
   const times = fresh.map(({ openedAt }) => openedAt);
   const sightings: Sighting<'travel'>[] = [];
+  const breathe = breather();
   for (const [first, last] of clustersOf(times, REACH_MS)) {
     for (const move of await movesBetween(core, first - REACH_MS, last + REACH_MS)) {
+      await breathe();
       const {
         id: recordId,
         siteId,

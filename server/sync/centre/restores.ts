@@ -111,7 +111,7 @@ export async function lacksWhatWasSent(db: Db, edgeId: string) {
 }
 
 /** Under their own names, where a clash has given them others. */
-export async function withOwnNames({ db }: Tx, documents: Document[]) {
+async function withOwnNames({ db }: Tx, documents: Document[]) {
   const clashes = await db.selectFrom('clashes').select(['id', 'wanted']).execute();
   const wanted = new Map(clashes.map((clash) => [clash.id, clash.wanted]));
   for (const { table, id, row } of documents) {

@@ -7,7 +7,7 @@ import { socketOrigin } from '../../contract/schemas.ts';
 import { PREVIEW_PATH, type PreviewTicket } from '../../contract/video.ts';
 import type { Core } from '../../core.ts';
 import type { Caller, Sessions } from '../../identity/sessions.ts';
-import { visibleRevisions } from '../../resources/reading.ts';
+import { visibleRevisions } from '../../resources/scoped-rows.ts';
 import type { ResourceStore } from '../../resources/store.ts';
 import { Expiring } from '../../system/expiring.ts';
 import { newSecret } from '../../system/secrets.ts';

@@ -1,14 +1,10 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
-import { IconPlugConnected } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
 import type { ConnectionTest } from '../../../server/contract/equipment.ts';
 import type { Controller } from '../../../server/contract/resources/controllers.ts';
 import type { ProfileRow } from '../../../server/contract/resources/profiles.ts';
-import { api } from '../../api/index.ts';
 import { useWords } from '../../i18n.ts';
+import { TestPanel, useConnectionTest } from '../../kit/connection-test.tsx';
 import type { FieldForm } from '../../kit/FieldInput.tsx';
-import { FormProblem, placeErrors } from '../../kit/submit.tsx';
+import { FormProblem } from '../../kit/submit.tsx';
 import { useIsCentre } from '../../shell/session.ts';
 import { useSetup } from '../queries.ts';
 import { CONNECTION_FIELDS, connectionIn } from './connection-values.ts';
@@ -35,39 +31,17 @@ export function ConnectionTester({ form, row, profile }: Props) {
     profile: profile.id,
     deviceNo: profile.protocol === 'ydt1363' ? form.values.deviceNo : undefined,
   };
-  const test = useMutation({
-    mutationFn: (json: object) =>
-      api.call<ConnectionTest>('/controllers/test', { json, inline: true }),
-    onMutate: () => form.clearErrors(),
-    onError: (error) => form.setErrors(placeErrors(error, form.values).beside),
-  });
-  // A result says nothing of values that were typed after it.
-  const isCurrent = JSON.stringify(test.variables) === JSON.stringify(asked);
-  const panel = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (test.data) panel.current?.scrollIntoView({ block: 'nearest' });
-  }, [test.data]);
+  const test = useConnectionTest<ConnectionTest>('/controllers/test', asked, form);
+  const note = (
+    <>
+      {t('connectionTest.hint')} <Listener transport={effective.transport} />
+    </>
+  );
   return (
-    <Stack ref={panel} gap="sm" className="tester">
-      <Group wrap="nowrap">
-        <Button
-          variant="default"
-          flex="none"
-          leftSection={<IconPlugConnected size={16} />}
-          loading={test.isPending}
-          onClick={() => test.mutate(asked)}
-        >
-          {t('connectionTest.action')}
-        </Button>
-        <Text size="xs" c="dimmed">
-          {t('connectionTest.hint')} <Listener transport={effective.transport} />
-        </Text>
-      </Group>
-      {isCurrent && test.error && (
-        <FormProblem problem={placeErrors(test.error, form.values).problem} />
-      )}
-      {isCurrent && test.data && <TestResult test={test.data} />}
-    </Stack>
+    <TestPanel test={test} note={note}>
+      <FormProblem problem={test.problem} />
+      {test.result && <TestResult test={test.result} />}
+    </TestPanel>
   );
 }
 

@@ -6,7 +6,7 @@ import { Status } from '../../kit/FieldValue.tsx';
 import { indexOf, isChannel, seriesIn, wordValue } from './values.ts';
 
 /** A state that is no longer known to hold is shown without its colour. */
-export function ReadingValue({ reading }: { reading: Reading }) {
+function ReadingValue({ reading }: { reading: Reading }) {
   const { t } = useWords();
   const { value, states, stale, tone, text, unit } = reading;
   if (value === null) return <span className="no-reading">{t('readings.none')}</span>;

@@ -1,4 +1,4 @@
-import { Menu, UnstyledButton } from '@mantine/core';
+import { UnstyledButton } from '@mantine/core';
 import {
   IconBell,
   IconChecklist,
@@ -8,11 +8,11 @@ import {
   IconRubberStamp,
   IconUsers,
 } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import { type Counts, type Dashboard, FIGURES } from '../../../server/contract/figures.ts';
 import { INDICATORS } from '../../../server/contract/indicators.ts';
 import { useWords } from '../../i18n.ts';
 import { Loaded } from '../../kit/Loaded.tsx';
+import { MenuButton } from '../../kit/MenuButton.tsx';
 import { listOfFigure, useAddress } from '../links.tsx';
 import { IndicatorTile, Tile, TileFace } from '../parts/Tile.tsx';
 import { useCounts, useStatistics } from '../queries.ts';
@@ -94,10 +94,15 @@ function Approvals({ counts }: { counts: Counts<'attention'> }) {
   const kinds = APPROVALS.filter((name) => counts[name] !== undefined);
   if (kinds.length === 0) return null;
   const waiting = kinds.filter((name) => counts[name]);
+  const entries = kinds.map((name) => ({
+    label: t(`dashboard.figures.${name}`),
+    aside: <strong>{counts[name]}</strong>,
+    action: addressOf(listOfFigure(attention[name])),
+  }));
   return (
-    <Menu position="bottom-start" shadow="md">
-      <Menu.Target>
-        <UnstyledButton className="panel stat">
+    <MenuButton label={t('dashboard.figures.approvals')} align="start" entries={entries}>
+      {(opener) => (
+        <UnstyledButton {...opener} className="panel stat">
           <TileFace
             label={t('dashboard.figures.approvals')}
             icon={IconRubberStamp}
@@ -107,24 +112,8 @@ function Approvals({ counts }: { counts: Counts<'attention'> }) {
             {waiting.length > 0 && t('dashboard.yoursToDecide')}
           </TileFace>
         </UnstyledButton>
-      </Menu.Target>
-      <Menu.Dropdown>
-        {kinds.map((name) => {
-          const href = addressOf(listOfFigure(attention[name]));
-          return (
-            <Menu.Item
-              key={name}
-              component={Link}
-              href={href ?? ''}
-              disabled={!href}
-              rightSection={<strong>{counts[name]}</strong>}
-            >
-              {t(`dashboard.figures.${name}`)}
-            </Menu.Item>
-          );
-        })}
-      </Menu.Dropdown>
-    </Menu>
+      )}
+    </MenuButton>
   );
 }
 

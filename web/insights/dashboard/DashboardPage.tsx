@@ -1,6 +1,7 @@
-import { Stack } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { IconBuildingBroadcastTower } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
 import type { Dashboard } from '../../../server/contract/figures.ts';
 import { INDICATORS } from '../../../server/contract/indicators.ts';
 import { api } from '../../api/index.ts';
@@ -8,6 +9,8 @@ import { COUNTS } from '../../api/refresh.ts';
 import { useWords } from '../../i18n.ts';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { Placeholder } from '../../kit/Placeholder.tsx';
+import { PHONE_HOME } from '../../shell/menu.ts';
+import { useCan } from '../../shell/session.ts';
 import { Attention } from './Attention.tsx';
 import {
   AlarmsCard,
@@ -71,6 +74,7 @@ const BOARDS = {
 
 export default function DashboardPage() {
   const { t } = useWords();
+  const opensDoors = useCan()('doors:open');
   const dashboard = useQuery({
     queryKey: [COUNTS, 'dashboard'],
     queryFn: ({ signal }) => api.call<Dashboard>('/dashboard', { signal, inline: true }),
@@ -83,6 +87,11 @@ export default function DashboardPage() {
         const hasBoard = hasSites || suits === 'technician';
         return (
           <Stack gap="sm">
+            {opensDoors && (
+              <Button component={Link} href={PHONE_HOME} hiddenFrom="sm" size="md">
+                {t('dashboard.scan')}
+              </Button>
+            )}
             {setsUp && <SetupChecklist steps={setup} canHide={hasSites} />}
             {!setsUp && !hasBoard && (
               <div className="panel">

@@ -18,7 +18,7 @@ import { homeOf, ScreenLink } from '../../kit/ScreenLink.tsx';
 import { formatMinute } from '../../phone/period.ts';
 import { PHONE_HOME } from '../../shell/menu.ts';
 import { useCan } from '../../shell/session.ts';
-import { OrderStatus } from '../../work/order-view.tsx';
+import { OrderStatus } from '../../work/OrderStatus.tsx';
 import { formatFigure } from '../format.ts';
 import { listOfSum } from '../links.tsx';
 import { Card, Nothing } from '../parts/Card.tsx';

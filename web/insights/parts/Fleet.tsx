@@ -1,6 +1,7 @@
 import { type ChoiceField, optionOf } from '../../../server/contract/fields.ts';
 import { type Counts, FIGURES, type Figure } from '../../../server/contract/figures.ts';
-import { resourceNamed } from '../../../server/contract/resources/index.ts';
+import { lockStateFields } from '../../../server/contract/resources/lock-state.ts';
+import { sites } from '../../../server/contract/resources/sites.ts';
 import { useWords } from '../../i18n.ts';
 import { formatShare } from '../../kit/format.ts';
 import { formatFigure } from '../format.ts';
@@ -24,15 +25,15 @@ export function onlineOf(splits: (Split | undefined)[]) {
 interface Props {
   label: string;
   figure: Figure;
+  field: ChoiceField;
   split: Split;
   keys: string[];
   summary?: string;
 }
 
 /** A whole as one bar, and under it a link to each of its parts. */
-export function SplitBar({ label, figure, split, keys, summary }: Props) {
+function SplitBar({ label, figure, field, split, keys, summary }: Props) {
   const { say, language } = useWords();
-  const field = resourceNamed(figure.resource).fields[figure.by ?? ''] as ChoiceField;
   const parts = keys.flatMap((key) => {
     const [count, option] = [split[key], optionOf(field, key)];
     return count && option ? { key, count, ...option } : [];
@@ -71,6 +72,7 @@ export function FleetBars({ fleet }: { fleet: Counts<'fleet'> }) {
         key={kind}
         label={t(`insights.kinds.${kind}`)}
         figure={FIGURES.fleet[kind]}
+        field={lockStateFields.presence}
         split={split}
         keys={[...PRESENCES, 'unknown']}
         summary={rate === null ? undefined : formatShare(rate)}
@@ -85,6 +87,7 @@ export function PowerBar({ power }: { power: Split }) {
     <SplitBar
       label={t('insights.mains')}
       figure={FIGURES.power.power}
+      field={sites.fields.power}
       split={power}
       keys={['mains', 'failed', 'unknown']}
     />

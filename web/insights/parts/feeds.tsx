@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { optionOf } from '../../../server/contract/fields.ts';
 import { type Alarm, alarms } from '../../../server/contract/resources/alarms.ts';
 import { type OpenRecord, openRecords } from '../../../server/contract/resources/open-records.ts';
-import { LevelBadge } from '../../alarms/alarm-view.tsx';
+import { LevelBadge } from '../../alarms/LevelBadge.tsx';
 import { useWords } from '../../i18n.ts';
 import { Age } from '../../kit/Age.tsx';
 import { FieldValue } from '../../kit/FieldValue.tsx';

@@ -19,6 +19,9 @@ const CROWDED_FROM = 300;
 /** As a share of the extent of the sites. */
 const NEARBY = 0.25;
 
+/** The room that a site's name takes, in rem. */
+const NAME = { width: 9, height: 1.4, offset: 1.7 };
+
 const remPx = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 /** Every site is in view, unclustered, since nobody is there to zoom. */
@@ -74,11 +77,31 @@ function DistrictNames() {
   return null;
 }
 
+/** Puts each name under its pin, or else over it, or leaves it out if it would cover another. */
+function namePlacer(map: L.Map, rem: number) {
+  const taken: L.Point[] = [];
+  return (name: string, position: L.LatLngTuple) => {
+    const pin = map.latLngToLayerPoint(position).divideBy(rem);
+    for (const [side, offset] of [
+      ['under', NAME.offset],
+      ['over', -NAME.offset],
+    ] as const) {
+      const spot = pin.add([0, offset]);
+      const isCovered = ({ x, y }: L.Point) =>
+        Math.abs(x - spot.x) < NAME.width && Math.abs(y - spot.y) < NAME.height;
+      if (taken.some(isCovered)) continue;
+      taken.push(spot);
+      return { name, side };
+    }
+    return undefined;
+  };
+}
+
 function Sites({ points }: { points: SitePoint[] }) {
   const map = useMap();
   const [, navigate] = useLocation();
   const addressOf = useAddress();
-  const [rem, setRem] = useState(remPx);
+  const [framing, setFraming] = useState(() => ({ rem: remPx() }));
   const open = useEffectEvent((id: string) => {
     const address = addressOf(homeOf(sites.name, { open: id }));
     if (address) navigate(address);
@@ -99,7 +122,7 @@ function Sites({ points }: { points: SitePoint[] }) {
     : '';
   useEffect(() => {
     const frame = () => {
-      setRem(remPx());
+      setFraming({ rem: remPx() });
       if (!extent) return;
       const [west = 0, south = 0, east = 0, north = 0] = extent.split(',').map(Number);
       map.options.zoomSnap = 0;
@@ -117,6 +140,8 @@ function Sites({ points }: { points: SitePoint[] }) {
   }, [map, extent]);
 
   useEffect(() => {
+    const { rem } = framing;
+    const placeName = namePlacer(map, rem);
     const troubled = points.filter((point) => !CALM.includes(point[4])).length;
     const alarming = points.filter(
       (point) => sites.fields.health.options[point[4]].tone === 'bad',
@@ -136,7 +161,9 @@ function Sites({ points }: { points: SitePoint[] }) {
                 html: element('pin', SIGNS[health], {
                   tone,
                   health,
-                  ...(tone === 'bad' && alarming <= MOST_NAMED_SITES && { name }),
+                  ...(tone === 'bad' &&
+                    alarming <= MOST_NAMED_SITES &&
+                    placeName(name, [north, east])),
                 }),
                 className: 'pin-holder',
                 iconSize: [1.4 * rem, 1.4 * rem],
@@ -146,6 +173,6 @@ function Sites({ points }: { points: SitePoint[] }) {
     });
     const group = L.layerGroup(layers).addTo(map);
     return () => void group.remove();
-  }, [map, points, rem]);
+  }, [map, points, framing]);
   return null;
 }

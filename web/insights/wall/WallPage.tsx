@@ -42,6 +42,14 @@ function useWakeLock() {
   }, []);
 }
 
+const DAY_AND_ZONE = {
+  weekday: 'short',
+  year: 'numeric',
+  month: 'short',
+  day: 'numeric',
+  timeZoneName: 'shortOffset',
+} as const;
+
 export default function WallPage() {
   const { t, say, language } = useWords();
   const session = useSession();
@@ -100,7 +108,7 @@ export default function WallPage() {
           )
         )}
         <div className="wall-clock">
-          <span>{show(now, { dateStyle: 'full' })}</span>
+          <span>{show(now, DAY_AND_ZONE)}</span>
           <time>{show(now, { timeStyle: 'medium' })}</time>
         </div>
         <nav className="wall-tools" aria-label={t('shell.menu')}>

@@ -1,0 +1,1 @@
+export const openDialogs = () => document.querySelectorAll('.mantine-Modal-content').length;
