@@ -5,7 +5,7 @@ import { text } from '../contract/text.ts';
 import type { Tables } from '../db/tables.ts';
 import { invalidField } from '../http/api-error.ts';
 import type { Caller } from '../identity/sessions.ts';
-import { ListQueryParser } from '../resources/list-query.ts';
+import { listParserOf } from '../resources/list-query.ts';
 import { countSelected, type Selection } from '../resources/selection.ts';
 import { storeNamed } from '../resources/store.ts';
 import { isoTime } from '../system/iso-time.ts';
@@ -66,7 +66,7 @@ export async function exportAudit(
     const selection: Selection = {
       ids,
       all: !ids,
-      query: new ListQueryParser(store.resource).parse(filters),
+      query: listParserOf(store.resource).parse(filters),
     };
     if ((await countSelected(core, store, caller, selection)) > MAX_ROWS)
       throw invalidField('to', TOO_MANY);

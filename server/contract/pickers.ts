@@ -1,5 +1,5 @@
 import { auditFields, canOpenFields } from './access.ts';
-import type { Fields } from './fields.ts';
+import type { Field, Fields } from './fields.ts';
 import type { Audience, Mark } from './marks.ts';
 import type { Resource } from './resource.ts';
 import { visitFields } from './resources/applications.ts';
@@ -23,22 +23,33 @@ const OTHER_FORMS: [Fields, Mark][] = [
   [placeFilters, 'statistics:view'],
 ];
 
+/** By the name of a resource, the audience of each form and filter that refers to it. */
+let referrers: Map<string, Audience[]> | undefined;
+
+function findReferrers() {
+  const found = new Map<string, Audience[]>();
+  const note = (field: Field, ...audiences: Audience[]) => {
+    if ('resource' in field)
+      found.set(field.resource, [...(found.get(field.resource) ?? []), ...audiences]);
+  };
+  for (const { fields, marks } of RESOURCES) {
+    const writers = [marks.create, marks.edit].filter((mark) => mark !== undefined);
+    for (const field of Object.values(fields))
+      note(field, field.input ? writers : [], field.filter ? marks.view : []);
+  }
+  for (const [fields, mark] of OTHER_FORMS)
+    for (const field of Object.values(fields)) note(field, [mark]);
+  return found;
+}
+
 /**
  * Who may read the names of a resource's rows in scope: those who may view it, and those whose
  * forms or filters refer to it. Undefined when nothing refers to it.
  */
 export function pickersOf(target: Resource): Audience | undefined {
-  const referring = (fields: Fields) =>
-    Object.values(fields).filter((field) => 'resource' in field && field.resource === target.name);
-  const audiences: Audience[] = RESOURCES.flatMap(({ fields, marks }) =>
-    referring(fields).flatMap((field) => [
-      field.input ? [marks.create, marks.edit].filter((mark) => mark !== undefined) : [],
-      field.filter ? marks.view : [],
-    ]),
-  );
-  for (const [fields, mark] of OTHER_FORMS)
-    if (referring(fields).length > 0) audiences.push([mark]);
-  if (audiences.length === 0) return undefined;
+  referrers ??= findReferrers();
+  const audiences = referrers.get(target.name);
+  if (!audiences) return undefined;
 
   const marks = new Set<Mark>();
   for (const audience of [target.marks.view, ...audiences]) {

@@ -59,6 +59,8 @@ export async function openDatabase(file: string, url?: string, role?: Role): Pro
       await writes.close();
       await Promise.all([slowReads.close(), checkpointer.close()]);
       await reads.destroy();
+      // Kysely closes only a connection that it has used.
+      reader.close();
       // Last, because the last connection to close folds the log into the database file.
       await writer.destroy();
     },

@@ -5,7 +5,7 @@ import type { Core } from '../core.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Caller } from '../identity/sessions.ts';
 import { columnOf } from '../resources/columns.ts';
-import { ListQueryParser } from '../resources/list-query.ts';
+import { listParserOf } from '../resources/list-query.ts';
 import { matchingRows } from '../resources/matching.ts';
 import { type ResourceStore, storeNamed } from '../resources/store.ts';
 
@@ -19,7 +19,7 @@ function counterOf(core: Core, stores: ResourceStore[], { resource, filters, by,
     marks: view as readonly Mark[],
     isFor: ({ marks }: Caller) => holdsAny(marks, view) && (!needs || marks.includes(needs)),
     async count(caller: Caller) {
-      const query = new ListQueryParser(store.resource).parse(filters);
+      const query = listParserOf(store.resource).parse(filters);
       const rows = matchingRows(core.reads, store, caller, query)
         .select((by ? columnOf(store, caller, by) : sql.lit('')).as('key'))
         .limit(NO_LIMIT);

@@ -6,7 +6,7 @@ import { ApiError, invalidField } from '../http/api-error.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Caller } from '../identity/sessions.ts';
 import { columnOf } from '../resources/columns.ts';
-import { ListQueryParser } from '../resources/list-query.ts';
+import { listParserOf } from '../resources/list-query.ts';
 import { matchingRows } from '../resources/matching.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import type { MapArchive } from './map-file.ts';
@@ -20,7 +20,7 @@ const NEEDS_RANGE = text(
 );
 
 export function mapRoutes(core: Core, archive: MapArchive, sites: ResourceStore): Route[] {
-  const parser = new ListQueryParser(sites.resource);
+  const parser = listParserOf(sites.resource);
   const baseMap = async (): Promise<BaseMap> => {
     const { tileAddress, tileSystem, tileCredit } = core.config.current;
     return { tileAddress, tileSystem, tileCredit, file: await archive.describe() };

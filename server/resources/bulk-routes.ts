@@ -10,7 +10,7 @@ import { type Route, route } from '../http/route.ts';
 import { type Values, validate } from '../http/validate.ts';
 import type { Caller } from '../identity/sessions.ts';
 import { draftEdit } from './drafts.ts';
-import { ListQueryParser } from './list-query.ts';
+import { listParserOf } from './list-query.ts';
 import { selectedRows, selectionFields, selectionOf } from './selection.ts';
 import type { ResourceStore } from './store.ts';
 import type { ResourceWriter } from './writing.ts';
@@ -44,7 +44,7 @@ export function refuseEmptyFilters(query: Record<string, string>) {
 
 /** A route that acts on listed rows, or on all that match the list's filters in its query string. */
 export function bulkRoute(core: Core, store: ResourceStore, bulk: BulkAction): Route {
-  const parser = new ListQueryParser(store.resource);
+  const parser = listParserOf(store.resource);
   return route({
     method: 'POST',
     path: `/${store.resource.name}/${bulk.name}`,

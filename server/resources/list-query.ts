@@ -117,3 +117,12 @@ export class ListQueryParser {
     );
   }
 }
+
+const parsers = new WeakMap<Resource, ListQueryParser>();
+
+/** One for each resource, since several of its routes need it and making it slows the start. */
+export function listParserOf(resource: Resource): ListQueryParser {
+  const parser = parsers.get(resource) ?? new ListQueryParser(resource);
+  parsers.set(resource, parser);
+  return parser;
+}

@@ -9,7 +9,7 @@ import type { Viewer } from '../identity/rights.ts';
 import { withWgs84 } from '../system/coordinates.ts';
 import { bulkRoutes } from './bulk-routes.ts';
 import { choicesRoute } from './choices.ts';
-import { ListQueryParser } from './list-query.ts';
+import { listParserOf } from './list-query.ts';
 import { listRows, requireRow } from './reading.ts';
 import type { ResourceStore } from './store.ts';
 import { sumRoute } from './sum-route.ts';
@@ -25,7 +25,7 @@ export function resourceRoutes(core: Core, writer: ResourceWriter, store: Resour
   const { marks, fields } = resource;
   const path = `/${resource.name}`;
   const noun = resource.noun['en-US'];
-  const parser = new ListQueryParser(resource);
+  const parser = listParserOf(resource);
   const position = takesPosition(fields) ? coordinateFields : {};
   const returns = { row: resource };
 

@@ -9,7 +9,7 @@ import { ApiError, invalidField } from '../http/api-error.ts';
 import type { Viewer } from '../identity/rights.ts';
 import { inParts } from '../system/pacing.ts';
 import { columnOf } from './columns.ts';
-import { type ListQuery, ListQueryParser } from './list-query.ts';
+import { type ListQuery, type ListQueryParser, listParserOf } from './list-query.ts';
 import { matchingRows } from './matching.ts';
 import { readRows, sorted } from './reading.ts';
 import { visibleRows } from './scoped-rows.ts';
@@ -115,7 +115,7 @@ export async function* selectedPages(
     return;
   }
 
-  const { sort } = new ListQueryParser(store.resource).parse({});
+  const { sort } = listParserOf(store.resource).parse({});
   const key = columnOf(store, viewer, sort.property);
   const after = sql.raw(sort.direction === 'desc' ? '<' : '>');
   const read = (last?: Row) => {

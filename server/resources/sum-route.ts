@@ -6,14 +6,14 @@ import type { Core } from '../core.ts';
 import { type Route, route } from '../http/route.ts';
 import { validate } from '../http/validate.ts';
 import { columnOf } from './columns.ts';
-import { ListQueryParser } from './list-query.ts';
+import { listParserOf } from './list-query.ts';
 import { matchingRows } from './matching.ts';
 import type { ResourceStore } from './store.ts';
 
 export function sumRoute({ reads, slowReads }: Core, store: ResourceStore): Route | undefined {
   const { name, fields, sums, marks } = store.resource;
   if (!sums) return undefined;
-  const parser = new ListQueryParser(store.resource);
+  const parser = listParserOf(store.resource);
   const options = plainOptions(
     Object.fromEntries(sums.map((one) => [one, fields[one]?.label ?? text(one, one)])),
   );

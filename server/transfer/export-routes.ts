@@ -3,7 +3,7 @@ import { text } from '../contract/text.ts';
 import { type Format, formatFields, timeZoneFields } from '../contract/transfer.ts';
 import { type Route, route } from '../http/route.ts';
 import { validate } from '../http/validate.ts';
-import { ListQueryParser } from '../resources/list-query.ts';
+import { listParserOf } from '../resources/list-query.ts';
 import { selectionFields, selectionOf } from '../resources/selection.ts';
 import type { ResourceStore } from '../resources/store.ts';
 import { isoTime } from '../system/iso-time.ts';
@@ -25,7 +25,7 @@ const exporting = () => import('./export.ts');
 
 export function exportRoutes(parts: Parts, files: FileSender, store: ResourceStore): Route[] {
   const { resource } = store;
-  const parser = new ListQueryParser(resource);
+  const parser = listParserOf(resource);
   const description = {
     path: `/${resource.name}/export`,
     access: resource.marks.view,

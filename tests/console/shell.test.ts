@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { USER_PASSWORD } from '../support/api.ts';
 import { startTestAppliance } from '../support/appliance.ts';
 import { useConsole } from '../support/browser.ts';
 
@@ -118,6 +119,26 @@ test('code 4003 on a screen that was opened by its address does not leave the co
   );
   await page.enter('/Limit_set');
   await page.waitForURL('/403');
+});
+
+test('rights that were taken away while the console was shut turn nobody from a screen that is still theirs', async () => {
+  const { addAccount, admin, page } = await setUp();
+  const { username, roleId } = await addAccount();
+  await page.enter('/site_administration', username, USER_PASSWORD);
+  await page.see('No sites yet');
+  await page.goto('/api/health');
+  await admin.patch(`/roles/${roleId}`, { menuIds: ['menu-site_administration'] });
+
+  // Until the live stream opens, the frame asks with the rights that it has stored.
+  const asked = ['alarms', 'commands', 'sync-link'].map((name) =>
+    page.waitForResponse(new RegExp(`/api/${name}\\b`)),
+  );
+  await page.route('/api/live', (route) => Promise.all(asked).then(() => route.continue()));
+  await page.goto('/site_administration');
+  expect((await Promise.all(asked)).map((reply) => reply.status())).toEqual([403, 403, 403]);
+  await page.see('No sites yet');
+  await page.menuLink('Alarms').waitFor({ state: 'detached' });
+  expect([page.path(), await toastOf(page).count()]).toEqual(['/site_administration', 0]);
 });
 
 test('code 401 clears the login without a message of its own', async () => {

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
@@ -43,6 +43,12 @@ test('the log is copied into the database and starts over, with no commit doing 
     written,
     'ok',
   ]);
+});
+
+test('a database that was closed is one whole file, even if nothing had read it', async () => {
+  const folder = temporaryFolder();
+  await (await openDatabase(join(folder, 'sitewarden.db'))).close();
+  expect(readdirSync(folder)).toEqual(['sitewarden.db']);
 });
 
 test('a long result comes whole and in order, and an error spoils no later read', async () => {

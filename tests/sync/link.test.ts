@@ -176,6 +176,7 @@ test('an edge can write no row of another’s or the centre’s, and gets nothin
   await edge.addLock();
   await centre.admin.post('/districts', { name: 'For all' });
   await edge.synced();
+  await other.synced();
 
   expect(await centre.admin.list('/set-aside-rows')).toMatchObject(
     Array(5).fill({ cause: 'foreign' }),

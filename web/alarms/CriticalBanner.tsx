@@ -35,7 +35,7 @@ export function CriticalBanner() {
         },
         signal,
         inline: true,
-        everyEdge: true,
+        isNotice: true,
       }),
     refetchInterval: isHidden && HIDDEN_POLL_MS,
     refetchIntervalInBackground: true,

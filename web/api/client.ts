@@ -23,8 +23,11 @@ export interface Call {
   signal?: AbortSignal;
   /** The caller shows ordinary failures in place, so no toast is wanted for them. */
   inline?: boolean;
-  /** The edge filter does not apply: nobody may miss this for having left it on. */
-  everyEdge?: boolean;
+  /**
+   * For a notice above whatever screen is open. Nobody may miss it for having left the edge filter
+   * on, or be turned away from the screen because it is refused.
+   */
+  isNotice?: boolean;
   /** Told how much of a file has come so far. */
   onBytes?(received: number): void;
 }
@@ -97,8 +100,8 @@ export class Client {
     return this.headersFor({});
   }
 
-  private headersFor({ everyEdge }: Call): Record<string, string> {
-    const [token, edge] = [this.host.token(), !everyEdge && this.host.edge?.()];
+  private headersFor({ isNotice }: Call): Record<string, string> {
+    const [token, edge] = [this.host.token(), !isNotice && this.host.edge?.()];
     return {
       language: this.host.language(),
       ...(token && { 'X-token': token }),

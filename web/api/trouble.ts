@@ -58,6 +58,7 @@ export function handleTrouble(error: CallError, call: Call) {
     case 'authorization-expired':
       return raiseNotice();
     case 'forbidden':
+      if (call.isNotice) return;
       toast.error(describe(error));
       return goBackOnce();
     case 'timeout':

@@ -10,12 +10,12 @@ export function useRows<Item extends Row = Row>(
   { name }: Resource,
   query: Query,
   enabled = true,
-  everyEdge = false,
+  isNotice = false,
 ) {
   return useQuery({
-    queryKey: [name, 'list', query, everyEdge],
+    queryKey: [name, 'list', query, isNotice],
     queryFn: ({ signal }) =>
-      api.call<Page<Item>>(`/${name}`, { query, signal, inline: true, everyEdge }),
+      api.call<Page<Item>>(`/${name}`, { query, signal, inline: true, isNotice }),
     placeholderData: keepPreviousData,
     enabled,
   });

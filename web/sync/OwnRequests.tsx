@@ -22,7 +22,7 @@ export default function OwnRequests({ userId }: { userId: string }) {
   const { t } = useWords();
   const { data } = useRows<EdgeRequest>(ownRequests, PENDING);
   const seesAll = useCan()('sync:view');
-  const everyones = useRows<EdgeRequest>(edgeRequests, PENDING, seesAll).data;
+  const everyones = useRows<EdgeRequest>(edgeRequests, PENDING, seesAll, true).data;
   useOutcomes(userId, data?.items);
   useRowMarks((seesAll ? everyones : data)?.items);
   if (!data?.total) return null;

@@ -23,7 +23,7 @@ export function SyncNotices({ session: { role, routes, user } }: { session: User
 
 function FailingLink() {
   const { t } = useWords();
-  if (useLinkStatus(LINK_POLL_MS).data?.state !== 'failing') return null;
+  if (useLinkStatus(LINK_POLL_MS, true).data?.state !== 'failing') return null;
   return (
     <Link href="/central_sync" className="header-notice">
       <IconCloudOff size={15} />

@@ -5,9 +5,9 @@ import { api } from '../api/index.ts';
 export const LINK = 'sync-link';
 
 /** The live stream says nothing of the link, so it is polled while there is one. */
-export const useLinkStatus = (everyMs: number) =>
+export const useLinkStatus = (everyMs: number, isNotice = false) =>
   useQuery({
     queryKey: [LINK],
-    queryFn: ({ signal }) => api.call<LinkStatus>(`/${LINK}`, { signal, inline: true }),
+    queryFn: ({ signal }) => api.call<LinkStatus>(`/${LINK}`, { signal, inline: true, isNotice }),
     refetchInterval: ({ state }) => state.data?.url !== null && everyMs,
   });

@@ -7,7 +7,7 @@ import { targetsOf } from '../../operations/changes.ts';
 import { refuseEmptyFilters } from '../../resources/bulk-routes.ts';
 import { uniqueFaults } from '../../resources/checks.ts';
 import { draftCreation } from '../../resources/drafts.ts';
-import { ListQueryParser } from '../../resources/list-query.ts';
+import { listParserOf } from '../../resources/list-query.ts';
 import { findRow } from '../../resources/reading.ts';
 import { idsInScope } from '../../resources/scoped-rows.ts';
 import { selectedRows, selectionOf } from '../../resources/selection.ts';
@@ -142,7 +142,7 @@ export class Routing {
 
   private onRows(route: Route, store: ResourceStore, here: Handler): Handler {
     const { core, targets } = this.needs;
-    const parser = new ListQueryParser(store.resource);
+    const parser = listParserOf(store.resource);
     const isEdit = route.path.endsWith('/bulk-edit');
     return async (asked) => {
       const { caller, query, body } = asked as Asked & { caller: Caller };

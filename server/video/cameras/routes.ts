@@ -8,7 +8,7 @@ import { type Route, route } from '../../http/route.ts';
 import { siteInScope } from '../../identity/scope.ts';
 import type { Caller } from '../../identity/sessions.ts';
 import { columnOf } from '../../resources/columns.ts';
-import { ListQueryParser } from '../../resources/list-query.ts';
+import { listParserOf } from '../../resources/list-query.ts';
 import { findRow, listRows, requireRow } from '../../resources/reading.ts';
 import { visibleRows } from '../../resources/scoped-rows.ts';
 import { districtNodes, siteNodes, treeNodes } from '../../sites/tree-nodes.ts';
@@ -106,7 +106,7 @@ export function cameraRoutes(parts: Parts): Route[] {
           .where('deletedAt', 'is', null)
           .where(siteInScope(caller.scope, 'sites.id'));
         if (!(await found.executeTakeFirst())) throw new ApiError('not-found');
-        const query = new ListQueryParser(cameras).parse({
+        const query = listParserOf(cameras).parse({
           siteId: id,
           sort: 'level',
           pageSize: '500',
