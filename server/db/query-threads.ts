@@ -15,21 +15,31 @@ const STATEMENTS_KEPT = 20;
 const THREAD_SOURCE = `
   const { parentPort, workerData } = require('node:worker_threads');
   const Sqlite = require(workerData.driver);
-  const db = new Sqlite(workerData.file, { readonly: workerData.readonly, fileMustExist: true });
-  db.pragma('cache_size = -4000');
-  db.pragma('synchronous = FULL');
   const statements = new Map();
+  let db;
   let unsent = [];
-  function read({ sql, parameters }) {
+  function open({ file, readonly }) {
+    const opened = new Sqlite(file, { readonly, fileMustExist: true });
+    opened.pragma('cache_size = -4000');
+    opened.pragma('synchronous = FULL');
+    return opened;
+  }
+  function read({ source, sql, parameters }) {
+    db ??= open(source);
     const statement = statements.get(sql) ?? db.prepare(sql);
     statements.set(sql, statement);
     if (statements.size > ${STATEMENTS_KEPT}) statements.delete(statements.keys().next().value);
     return statement.all(parameters);
   }
+  function close() {
+    db?.close();
+    db = undefined;
+    statements.clear();
+  }
   parentPort.on('message', (message) => {
-    if (!message) return db.close(), parentPort.close();
     try {
-      if (message !== 'more') unsent = read(message);
+      if (message === 'close') close();
+      else if (message !== 'more') unsent = read(message);
       parentPort.postMessage({ rows: unsent.splice(0, ${ROWS_PER_MESSAGE}), more: unsent.length > 0 });
     } catch (error) {
       parentPort.postMessage({ error: error.message });
@@ -37,8 +47,24 @@ const THREAD_SOURCE = `
   });
 `;
 
+/** Those of closed databases, for the next that this process opens: starting one costs many queries' time. */
+const spareThreads: Worker[] = [];
+
+function takeThread(): Worker {
+  const spare = spareThreads.pop();
+  spare?.ref();
+  if (spare) return spare;
+  const workerData = { driver: createRequire(import.meta.url).resolve('better-sqlite3') };
+  return new Worker(THREAD_SOURCE, { eval: true, workerData, execArgv: [], resourceLimits });
+}
+
+interface Query {
+  sql: string;
+  parameters: readonly unknown[];
+}
+
 interface Job {
-  query: { sql: string; parameters: readonly unknown[] };
+  query: Query & { source: { file: string; readonly: boolean } };
   resolve(rows: unknown[]): void;
   reject(error: unknown): void;
 }
@@ -67,11 +93,11 @@ export class QueryThreads {
     private readonly options: { threads: number; readonly: boolean },
   ) {}
 
-  all<Row>({ sql, parameters }: Job['query']): Promise<Row[]> {
+  all<Row>({ sql, parameters }: Query): Promise<Row[]> {
     if (this.closed) return Promise.reject(new Error('the database is closed'));
     return new Promise((resolve, reject) => {
       this.jobs.push({
-        query: { sql, parameters },
+        query: { sql, parameters, source: { file: this.file, readonly: this.options.readonly } },
         resolve: (rows) => resolve(rows as Row[]),
         reject,
       });
@@ -99,25 +125,20 @@ export class QueryThreads {
   }
 
   private async serve() {
-    const driver = createRequire(import.meta.url).resolve('better-sqlite3');
-    const workerData = { driver, file: this.file, readonly: this.options.readonly };
-    const worker = new Worker(THREAD_SOURCE, {
-      eval: true,
-      workerData,
-      execArgv: [],
-      resourceLimits,
-    });
-    const exited = new Promise((resolve) => worker.once('exit', resolve));
+    const worker = takeThread();
     for (let job = this.jobs.shift(); job; job = this.jobs.shift() ?? (await this.nextJob())) {
       try {
         await perform(worker, job);
       } catch (crash) {
         job.reject(crash);
-        break;
+        return void (await worker.terminate());
       }
     }
-    worker.postMessage(null);
-    await exited;
+    worker.postMessage('close');
+    await once(worker, 'message');
+    if (!this.closed) return void (await worker.terminate());
+    worker.unref();
+    spareThreads.push(worker);
   }
 
   private async nextJob(): Promise<Job | undefined> {
