@@ -58,7 +58,7 @@ export async function buildConsole(folder, { lite }) {
     loader: { '.svg': 'copy', '.woff2': 'file', '.woff': 'file', '.png': 'dataurl' },
     alias: lite ? PREACT : {},
     splitting: true,
-    plugins: [await sharedChunks(), await firstWords(), narrowImports, playerWithoutStyles],
+    plugins: [sharedChunks, await firstWords(), narrowImports, playerWithoutStyles],
     ...FOR_BROWSERS,
   });
   const outputs = Object.entries(metafile.outputs);
