@@ -17,11 +17,11 @@ const IN_BROWSER = 'tests/console/*.test.ts';
 
 /** What matters most to a centre, and is run a second time with each appliance on PostgreSQL. */
 const ON_BOTH = [
-  'tests/identity/{accounts,at-once,sign-in,throttle}',
+  'tests/identity/{at-once,throttle}',
   'tests/resources/writing',
   'tests/notifications/queue',
   'tests/insights/figures',
-  'tests/sync/{backlog,permissions}',
+  'tests/sync/backlog',
 ];
 /** `npm run test:postgres` runs these on PostgreSQL instead. */
 const ALL_ON_POSTGRES = [

@@ -58,11 +58,10 @@ export async function openDatabase(file: string, url?: string, role?: Role): Pro
     async close() {
       await writes.close();
       await Promise.all([slowReads.close(), checkpointer.close()]);
-      await reads.destroy();
-      // Kysely closes only a connection that it has used.
+      // Not through Kysely, which closes only a connection that it has used.
       reader.close();
       // Last, because the last connection to close folds the log into the database file.
-      await writer.destroy();
+      connection.close();
     },
   };
 }
@@ -76,7 +75,7 @@ async function openAndMigrate(file: string) {
     refuseNewerFormat(connection, file);
     makeDurable(connection);
     const db = withKysely(connection);
-    await migrate(db);
+    if (lacksMigrations(connection)) await migrate(db);
     connection.pragma(`user_version = ${FORMAT_VERSION}`);
     return { writer: db, connection };
   } catch (error) {

@@ -1,5 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { loadConsole } from '../../scripts/deployment/api.js';
+import { plainEnvironment } from '../../scripts/deployment/steps.js';
 import { LEVELS } from '../../server/contract/alarms.ts';
 import { RULES } from '../../server/contract/resources/findings.ts';
 import { DISTRICTS } from '../../server/demo/districts.ts';
@@ -7,17 +9,32 @@ import { EQUIPMENT } from '../../server/demo/equipment-plan.ts';
 import { SITES } from '../../server/demo/estate.ts';
 import { totalKwhAt } from '../../server/demo/meters.ts';
 import { apiAt } from '../support/api.ts';
-import { FREE_PORTS, serve, sitewarden, startCommand, verify } from '../support/cli.ts';
+import {
+  FREE_PORTS,
+  launch,
+  serve,
+  sitewarden,
+  startCommand,
+  started,
+  verify,
+} from '../support/cli.ts';
 import { THOROUGH } from '../support/depth.ts';
 import { runSql, temporaryFolder } from '../support/folders.ts';
+import { installCommand } from '../support/installed.ts';
 
 const printedPassword = (output, username) =>
   new RegExp(`^ +${username} +(\\w+)`, 'm').exec(output)[1];
 
-const FLEET = { total: 88, online: 83, offline: 2 };
+const FLEET = { total: 88, reachable: 83, offline: 2 };
 const DAY_MS = 86_400_000;
 
 const totalOf = async (api, path) => (await api.read(path)).total;
+
+/** One lock sleeps for most of the time, and may be either. */
+async function fleetOf(api) {
+  const { total, online, sleeping, offline } = await api.read('/locks/summary');
+  return { total, reachable: online + sleeping, offline };
+}
 
 /** Those of `values` for which the list has no row. */
 async function lacking(api, filtered, values) {
@@ -56,9 +73,16 @@ async function expectPresent(admin) {
   expect(await totalOf(admin, '/reports')).toBe(3);
 }
 
-test('the demo prints sign-ins that work, has a fleet with a past, and leaves nothing behind', async () => {
+test('installed outside the checkout, the demo prints sign-ins that work, has a fleet with a past, opens a lock, and leaves nothing behind', {
+  timeout: 240_000,
+}, async () => {
   const temporary = temporaryFolder();
-  const demo = await startCommand(['demo', ...FREE_PORTS], { TMPDIR: temporary });
+  const { command, cwd } = await installCommand();
+  const env = { ...plainEnvironment(), TMPDIR: temporary };
+  const demo = await started(launch(command, ['demo', ...FREE_PORTS], { cwd, env }));
+  await loadConsole(demo);
+  // Its picture is drawn by a package that is installed and not bundled.
+  await demo.anonymous.read('/login/getVerify');
   const admin = await demo.anonymous.signIn('admin', printedPassword(demo.stdout, 'admin'));
   expect(await admin.read('/login/userinfo')).toMatchObject({
     demo: true,
@@ -66,7 +90,7 @@ test('the demo prints sign-ins that work, has a fleet with a past, and leaves no
   });
   await admin.post('/login/editPwd', { pwd: 'my-own-one', newPwd: 'my-own-one' });
 
-  await expect.poll(() => admin.read('/locks/summary')).toMatchObject(FLEET);
+  await expect.poll(() => fleetOf(admin)).toEqual(FLEET);
   await expectPast(admin);
   await expectPresent(admin);
   expect(await admin.list('/set-aside-messages')).toEqual([]);
@@ -156,9 +180,7 @@ if (THOROUGH)
     const [lock] = await dispatcher.list('/locks?q=DEMOFY11');
     const { id } = await dispatcher.post(`/locks/${lock.id}/unlock`, { reason: 'Trying it' });
     await expect.poll(() => admin.read(`/commands/${id}`)).toMatchObject({ status: 'confirmed' });
-    await expect
-      .poll(() => admin.read('/locks/summary'))
-      .toMatchObject({ online: FLEET.online + 4 });
+    await expect.poll(() => fleetOf(admin)).toMatchObject({ reachable: FLEET.reachable + 4 });
     await expect.poll(() => totalOf(admin, '/controllers?online=true')).toBe(26);
     expect(await admin.list('/set-aside-rows')).toEqual([]);
     expect(await admin.list('/set-aside-messages')).toEqual([]);

@@ -13,40 +13,56 @@ const openConsole = useConsole();
 /** In KB of 1,000 bytes, gzipped. */
 const MAX_WEIGHT = { usual: 280, lite: 220 };
 
+/** Typed into every name and remark. It must be shown, and make no element. */
+const MARKUP = '<u id=x>"';
+
 /** Something for every screen to show. */
 async function furnish(box) {
   const { admin, anonymous, clock, plainLock } = box;
-  await admin.post('/customers', { name: 'Tenant' });
+  await admin.post('/customers', { name: `Tenant ${MARKUP}` });
   const applicant = {
     username: 'applicant',
-    name: 'Applicant',
+    name: `Applicant ${MARKUP}`,
     password: 'applicant',
     phone: '13800138000',
   };
   await anonymous.post('/login/register', { ...applicant, ...(await anonymous.verified()) });
   const site = await admin.addSite({
-    districtId: (await admin.post('/districts', { name: 'North' })).id,
+    name: `Hill ${MARKUP}`,
+    districtId: (await admin.post('/districts', { name: `North ${MARKUP}` })).id,
   });
-  const lock = await admin.addLock({ siteId: site.id });
+  const lock = await admin.addLock({ siteId: site.id, name: `Door ${MARKUP}` });
   await admin.addLock({ siteId: site.id });
-  await admin.post('/cabinets', { name: 'Rack', code: 'R', siteId: site.id });
-  const channel = await admin.post('/notification-channels', { name: 'Mail', kind: 'email' });
-  await admin.post('/notification-rules', { name: 'All', channelId: channel.id, inCharge: true });
+  await admin.post('/cabinets', { name: `Rack ${MARKUP}`, code: 'R', siteId: site.id });
+  const channel = await admin.post('/notification-channels', {
+    name: `Mail ${MARKUP}`,
+    kind: 'email',
+  });
+  await admin.post('/notification-rules', {
+    name: `All ${MARKUP}`,
+    channelId: channel.id,
+    inCharge: true,
+  });
   await admin.post('/manifests', { batch: 'B1' });
   await admin.post(`/sites/${site.id}/favourite`);
   const endsAt = iso(clock.now() + HOUR);
   const keyIds = [(await admin.post('/keys', { deviceNo: 'KEY00001' })).id];
-  await admin.post('/authorizations', { name: 'Check', keyIds, siteIds: [site.id], endsAt });
+  await admin.post('/authorizations', {
+    name: `Check ${MARKUP}`,
+    keyIds,
+    siteIds: [site.id],
+    endsAt,
+  });
   const gateway = await admin.post('/gateways', { deviceNo: 'GATE0001', siteId: site.id });
   (await plainLock(gateway)).client.end(true);
   await anonymous.post('/apply', {
-    ...{ ...applicant, company: 'Cooling', reason: 'Repair', site: site.code },
+    ...{ ...applicant, company: `Cooling ${MARKUP}`, reason: `Repair ${MARKUP}`, site: site.code },
     ...{ roleId: 'role-visitor', expiresAt: endsAt, ...(await anonymous.verified()) },
   });
   const { addDevice } = equipmentOf(box, site.id);
   await addDevice('envicool');
   const controllerId = (await addDevice('waveshare-relay')).id;
-  await admin.post('/relays', { number: 'R1', name: 'Light', controllerId, doNo: 1 });
+  await admin.post('/relays', { number: 'R1', name: `Light ${MARKUP}`, controllerId, doNo: 1 });
   const device = await plainLock(lock);
   await device.status({ door: 'open', flood: true, battery: 80, di: [true, false] });
   await device.event(2, 'unlocked', { method: 'remote' });
@@ -56,7 +72,7 @@ async function furnish(box) {
   const urgent = { siteId: site.id, leadId, crewIds, endsAt, emergency: true };
   const order = await admin.post('/work-orders', urgent);
   await admin.post(`/work-orders/${order.id}/sign-in`);
-  await admin.post('/reports', { siteId: site.id, type: 'other', content: 'Damp' });
+  await admin.post('/reports', { siteId: site.id, type: 'other', content: `Damp ${MARKUP}` });
   await addCamera(admin, site.id);
   await sendPackage(admin);
   return { site, lock, order };
@@ -74,17 +90,20 @@ const RUNS = [
 ];
 
 test.each(RUNS)(
-  'every route of the %s build, in %s and the %s theme, has no raw key and no serious accessibility finding',
+  'every route of the %s build, in %s and the %s theme, has no raw key, no markup from a name and no serious accessibility finding',
   async (build, language, colorScheme) => {
     const box = await startTestAppliance(
       build === 'lite' ? { consoleFolder: await buildLiteConsole() } : {},
     );
     const { site, lock, order } = await furnish(box);
     const page = await openConsole(box.appliance.port, { language, colorScheme });
-    const check = async (where) => {
+    const showingMarkup = [];
+    const check = async (where, options?) => {
       const words = await page.locator('body').innerText();
       expect(words, where).not.toMatch(/\b[a-z][A-Za-z]+\.[a-z]\w+\b|undefined|\{\{/);
-      expect(await page.seriousAccessibilityFindings(), where).toEqual([]);
+      expect(await page.locator('u').count(), where).toBe(0);
+      if (words.includes(MARKUP)) showingMarkup.push(where);
+      expect(await page.seriousAccessibilityFindings(options), where).toEqual([]);
     };
     const visit = async (address) => {
       await page.goto(address);
@@ -115,8 +134,9 @@ test.each(RUNS)(
           : 'tbody tr, article, .settings, .pin-holder, .tile, .plot canvas, .checks li';
       await page.locator(content).first().waitFor();
       await expect.poll(() => page.locator('.mantine-Skeleton-root').count()).toBe(0);
-      await check(screen);
+      await check(screen, { withFrame: screen === 'dashboard' });
     }
+    await check('the frame with every tab open', { withFrame: true });
     await page.goto(`/Electronic_lock_management?open=${lock.id}`);
     await page.locator('dl').first().waitFor();
     await check('details');
@@ -141,6 +161,7 @@ test.each(RUNS)(
       '/auth-redirect#reset=spent',
     ])
       await visit(address);
+    expect(showingMarkup).toEqual(expect.arrayContaining(['site_administration', 'details', '/m']));
   },
   240_000,
 );

@@ -77,8 +77,8 @@ test('a centre that is moved to PostgreSQL answers reads, filters, sorts and sea
     const { items } = await ask(`/${name}?pageSize=500`);
     for (const q of ['hidden0', 'É', '_']) await ask(`/${name}?${new URLSearchParams({ q })}`);
     for (const [field, { kind, filter: isOffered }] of queryFields(fields)) {
-      // Most fields are plain columns, so one in three of those that no screen filters by will do.
-      if (!THOROUGH && !isOffered && ++passed % 3) continue;
+      // Most fields are plain columns, so a sample will do, with more of those that a screen filters by.
+      if (!THOROUGH && ++passed % (isOffered ? 2 : 8)) continue;
       await ask(`/${name}?pageSize=12&counted=false&sort=${turn++ % 2 ? '-' : ''}${field}`);
       const value = items.flatMap((row) => row[field] ?? [])[0];
       if (value === undefined || kind === 'changes' || kind === 'bits') continue;

@@ -17,6 +17,7 @@ import { startTestAppliance } from '../support/appliance.ts';
 import { launch, startCommand } from '../support/cli.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { ManualClock } from '../support/manual-clock.ts';
+import { FIRST_EQUIPMENT_PORT } from '../support/ports.ts';
 import { scenarioOf, typedFile } from '../support/simulator.ts';
 import { startBare } from '../support/starting.ts';
 
@@ -101,7 +102,12 @@ test('an authority can be trusted in place of a fingerprint, and plain HTTP is t
   await expect(signIn({ origin, trust: { ca } }, 'mistyped')).rejects.toThrow('cannot sign in');
 
   const file = join(temporaryFolder(), 'fleet.json5');
-  await registerFleet(client, file, { sites: 1, firstPort: 0, clock, caFile: typedFile(ca) });
+  await registerFleet(client, file, {
+    sites: 1,
+    firstPort: FIRST_EQUIPMENT_PORT,
+    clock,
+    caFile: typedFile(ca),
+  });
   expect(readFileSync(file, 'utf8')).not.toContain('fingerprint');
   const simulation = await Simulation.start(await loadPlan([file], { clock }), { clock });
   onTestFinished(() => simulation.stop());

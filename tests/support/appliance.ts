@@ -15,6 +15,7 @@ import { ADMIN_PASSWORD, apiAt, USER_PASSWORD, VERIFY_CODE } from './api.ts';
 import { databaseOf, temporaryFolder } from './folders.ts';
 import { ManualClock } from './manual-clock.ts';
 import { connectPlainLock } from './plain-lock.ts';
+import { ownPort } from './ports.ts';
 import { isOnPostgres, newPostgresDatabase } from './postgres.ts';
 import { quickestPlace } from './quickest-place.ts';
 
@@ -55,7 +56,11 @@ export async function startTestAppliance(overrides = {}) {
     ...overrides,
     database: database ?? undefined,
   };
-  let appliance = await startAppliance({ port: 0, mqttPort: 0, ...options });
+  let appliance = await startAppliance({
+    port: await ownPort(),
+    mqttPort: await ownPort(),
+    ...options,
+  });
   onTestFinished(() => appliance.stop());
 
   const anonymous = apiAt(() => appliance.port);

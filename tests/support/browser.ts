@@ -158,11 +158,14 @@ function helpers(page, port) {
     },
     /** The text of one column of the table. */
     column: (place) => page.locator(`tbody td:nth-child(${place})`).allInnerTexts(),
-    async seriousAccessibilityFindings() {
+    /** The menu and the header are the same on every screen, and half of the work. */
+    async seriousAccessibilityFindings({ withFrame = false } = {}) {
+      const exclude = withFrame ? [] : ['.mantine-AppShell-navbar', '.mantine-AppShell-header'];
       if (!(await page.evaluate('Boolean(window.axe)')))
         await page.evaluate(readFileSync('node_modules/axe-core/axe.min.js', 'utf8'));
       // Only the rules that can give such a finding, which takes half the time.
-      const { violations } = await page.evaluate(`axe.run({
+      const { violations } =
+        await page.evaluate(`axe.run({ include: ['html'], exclude: ${JSON.stringify(exclude)} }, {
         preload: false,
         resultTypes: ['violations'],
         runOnly: axe._audit.rules

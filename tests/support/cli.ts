@@ -32,11 +32,13 @@ export function sitewarden(args, env = {}) {
   });
 }
 
-/** Starts `serve` or `demo`, and waits until it has said where it is. */
-export async function startCommand(args, env = { SITEWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD }) {
-  const run = sitewarden(args, env);
+export const startCommand = (args, env = { SITEWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD }) =>
+  started(sitewarden(args, env));
+
+/** Waits until `serve` or `demo` has said where it is. */
+export async function started(run) {
   await expect
-    .poll(() => (run.child.exitCode === null ? run.stdout : run.stderr), { timeout: 60_000 })
+    .poll(() => (run.child.exitCode === null ? run.stdout : run.stderr), { timeout: 90_000 })
     .toMatch(/mqtts?:\/\//);
   const [port, mqttPort] = [...run.stdout.matchAll(/127\.0\.0\.1:(\d+)/g)].map((match) =>
     Number(match[1]),

@@ -12,6 +12,7 @@ import {
 } from '../../simulator/index.ts';
 import { startTestAppliance } from './appliance.ts';
 import { temporaryFolder } from './folders.ts';
+import { FIRST_EQUIPMENT_PORT } from './ports.ts';
 
 export function typedFile(content, name = 'typed.json5') {
   const path = join(temporaryFolder(), name);
@@ -31,7 +32,7 @@ export async function startSimulated({ sites = 2, ...overrides } = {}) {
   const { clock } = box;
   const client = await clientOf(box);
   const file = join(temporaryFolder(), 'fleet.json5');
-  await registerFleet(client, file, { sites, firstPort: 0, clock });
+  await registerFleet(client, file, { sites, firstPort: FIRST_EQUIPMENT_PORT, clock });
   const plan = await loadPlan([file], { clock });
   const simulation = await Simulation.start(plan, { clock, client });
   onTestFinished(() => simulation.stop());
@@ -45,6 +46,7 @@ export async function startSimulated({ sites = 2, ...overrides } = {}) {
     elapsed: clock.elapsed,
     after(delayMs, action) {
       void client.get('/health').then(async () => {
+        await box.appliance.equipment.recorder.flush();
         await box.settled();
         clock.advance(delayMs);
         action();

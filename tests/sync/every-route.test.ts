@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CARRIED } from '../../server/sync/carried-tables.ts';
+import { THOROUGH } from '../support/depth.ts';
 import { runSql } from '../support/folders.ts';
 import { OF_SYNC, OF_UPKEEP, routeSamples } from '../support/route-samples.ts';
 import { startPair } from '../support/sync.ts';
@@ -9,6 +10,8 @@ const OWN =
   /^\/(registrations|notification-\w+|deliveries|(upgrade|recycled)-packages|rejected-connections)\b/;
 /** Their code is the same for every resource, and one of each is tried. */
 const ALIKE = /^(?!\/locks\/).*\/(export|choices|import\/(preview|marked|template))$/;
+
+const READ_FROM_COPY = /^\/[\w-]+(\/(:id|sum))?$/;
 
 const REFUSED = {
   'POST /cameras/:id/preview': '409 kept-elsewhere',
@@ -54,6 +57,8 @@ test('every call on an edge’s rows works through the centre, which ends with t
     const { method, path, access } = route;
     if (!Array.isArray(access) || [OF_SYNC, OF_UPKEEP, OWN, ALIKE].some((kind) => kind.test(path)))
       continue;
+    // A centre answers most reads from its own copy, which is compared below.
+    if (method === 'GET' && !THOROUGH && READ_FROM_COPY.test(path)) continue;
     // Their samples are made by a scan at the edge. They are tried in phones.test.ts.
     if (/^\/scan\/(unlock|commands)/.test(path)) continue;
     const call = await prepare(
