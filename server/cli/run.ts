@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import pino from 'pino';
 import { type Clock, systemClock } from '../../drivers/clock.ts';
 import { type Appliance, startAppliance } from '../appliance.ts';
 import type { ApplianceOptions } from '../appliance-options.ts';
+import { limitHeapGrowth } from '../system/heap-growth.ts';
 import { adminPasswordFromEnvironment } from './options.ts';
 import { stopSignal } from './terminal.ts';
 
@@ -36,8 +36,7 @@ export async function runAppliance(
   { logLevel, clock = systemClock, mqttPort, ...options }: RunOptions,
   whileUp: (appliance: Appliance, stopRequested: Promise<unknown>) => Promise<unknown>,
 ) {
-  // With memory to spare, V8 lets its heap grow to four times what is alive before it collects.
-  setFlagsFromString('--heap-growing-percent=20');
+  limitHeapGrowth();
   // Logs go to standard error as JSON lines; standard output is for people.
   const output = pino.destination({ dest: process.stderr.fd, sync: true });
   // A log that cannot be written, as on a full disk, must not stop the doors.
