@@ -1,11 +1,12 @@
 import type { ChoiceField, Fields, ValuesOf } from './fields.ts';
 import { type Text, text } from './text.ts';
+import { withUnit } from './units.ts';
 
 function setting(label: Text, range: [number, number], initial: number, unit = '', more?: Text) {
-  const [min, max] = [range[0], `${range[1]} ${unit}`.trim()];
+  const [min, max] = range;
   const note = text(
-    [`${min} to ${max}`, more?.['en-US']].filter(Boolean).join('. '),
-    [`${min} 至 ${max}`, more?.['zh-CN']].filter(Boolean).join('，'),
+    [`${min} to ${withUnit(max, unit, 'en-US')}`, more?.['en-US']].filter(Boolean).join('. '),
+    [`${min} 至 ${withUnit(max, unit, 'zh-CN')}`, more?.['zh-CN']].filter(Boolean).join('，'),
   );
   return {
     kind: 'number',

@@ -48,3 +48,14 @@ test('a configuration is added, synced, edited to a wrong centre, seen to fall b
   await page.see('Not configured', page.row(lock.deviceNo));
   expect(lock.firmware.parameters.values).toBeUndefined();
 });
+
+test('in Chinese, a setting’s time is given in Chinese units, in the list and beside its note', async () => {
+  const { appliance, admin } = await startParameters();
+  await admin.post('/parameter-configurations', { name: '街边', heartbeatS: 45 });
+  const page = await openConsole(appliance.port, { language: 'zh-CN' });
+  await page.enter('/Alarm_setting');
+  await page.see('45 秒', page.row('街边'));
+  await page.see('3 分钟', page.row('街边'));
+  await page.locator('.toolbar button').last().click();
+  await page.see('60 至 99999 秒，电池和电表的采集间隔', page.dialog());
+});

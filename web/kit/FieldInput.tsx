@@ -37,10 +37,9 @@ interface Props {
 export function FieldInput({ form, name, field, disabled, focus, without }: Props) {
   const { t, say } = useWords();
   const required = field.input === 'required' && !(field.unless && form.values[field.unless]);
-  const unit = field.kind === 'number' && field.unit === 's' && field.range;
-  const note = unit
-    ? t('form.seconds', { min: unit[0], max: unit[1] })
-    : field.note && say(field.note);
+  const seconds = field.kind === 'number' && field.unit === 's' && field.range;
+  const range = seconds ? t('form.seconds', { min: seconds[0], max: seconds[1] }) : undefined;
+  const note = field.note ? say(field.note) : range;
   const labelled = { label: say(field.label), description: note, disabled };
   if (field.kind === 'flag')
     return (
@@ -63,7 +62,7 @@ export function FieldInput({ form, name, field, disabled, focus, without }: Prop
   const picker = {
     ...props,
     value: props.value || null,
-    placeholder: t('common.select'),
+    placeholder: props.placeholder ?? t('common.select'),
     allowDeselect: false,
     clearButtonProps: { 'aria-label': t('common.clear') },
   };

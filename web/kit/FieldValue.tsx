@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { formatDuration } from '../../server/contract/durations.ts';
 import { optionOf, type Tone } from '../../server/contract/fields.ts';
 import type { Resource, Row } from '../../server/contract/resource.ts';
+import { withUnit } from '../../server/contract/units.ts';
 import { respellHours } from '../../server/contract/weekly-hours.ts';
 import { useWords } from '../i18n.ts';
 import { useChosen } from './choices.ts';
@@ -79,7 +80,7 @@ export function FieldValue<Item extends Row>({ resource, name, row, renderers }:
     case 'duration':
       return formatDuration(Number(value), language);
     case 'number':
-      return field.unit ? `${value}${field.unit === '%' ? '' : ' '}${field.unit}` : String(value);
+      return withUnit(String(value), field.unit, language);
     case 'reference':
       return (
         <ScreenLink {...homeOf(field.resource, { open: String(value) })}>

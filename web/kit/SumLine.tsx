@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { formatDuration } from '../../server/contract/durations.ts';
 import type { Sum } from '../../server/contract/envelope.ts';
 import type { Resource } from '../../server/contract/resource.ts';
+import { withUnit } from '../../server/contract/units.ts';
 import { api } from '../api/index.ts';
 import { useWords } from '../i18n.ts';
 
@@ -25,7 +26,7 @@ export function SumLine({ resource, of, filters }: Props) {
   if (!field || !data || data.mean === null) return null;
   const show = (value: number) =>
     field.kind === 'number'
-      ? `${value.toLocaleString(language, { maximumFractionDigits: 1 })} ${field.unit ?? ''}`
+      ? withUnit(value.toLocaleString(language, { maximumFractionDigits: 1 }), field.unit, language)
       : formatDuration(value, language);
   const values = { label: say(field.label), sum: show(data.sum), mean: show(data.mean) };
   return (

@@ -8,6 +8,7 @@ import {
   type WorkOrder,
   workOrders,
 } from '../../server/contract/resources/work-orders.ts';
+import { text } from '../../server/contract/text.ts';
 import type { Transferred } from '../../server/contract/work.ts';
 import { api } from '../api/index.ts';
 import { refresh } from '../api/refresh.ts';
@@ -21,6 +22,10 @@ import { useCan } from '../shell/session.ts';
 import { hoursOn } from './order-calls.ts';
 
 const USUAL_HOURS = 4;
+const DEVICE_TYPE_OF_ALARMS = {
+  ...planFields.deviceType,
+  hint: text('The alarms’ own, if left empty', '留空则按告警的设备'),
+};
 
 function usePlanFields(): Fields {
   const { emergency: _, ...ordinary } = planFields;
@@ -94,7 +99,7 @@ export function TransferDialog(props: { picked: Picked; onDone?(): void; onClose
       <FieldsDialog
         title={t('work.transfer.label')}
         text={t('work.transfer.text', { count: picked.count })}
-        fields={fields}
+        fields={{ ...fields, deviceType: DEVICE_TYPE_OF_ALARMS }}
         initial={{ endsAt: hoursOn(USUAL_HOURS) }}
         action={t('work.transfer.label')}
         wide

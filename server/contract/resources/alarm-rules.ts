@@ -25,7 +25,7 @@ const delayS = {
   input: 'optional',
   initial: 0,
   label: text('Delay', '告警延时'),
-  note: text('How long it must last before it is an alarm', '持续达到该时长才产生告警'),
+  note: text('Seconds for which it must last to be an alarm', '单位为秒。持续达到该时长才产生告警'),
 } as const;
 
 const place = {
