@@ -1,5 +1,12 @@
 import Sqlite from 'better-sqlite3';
-import { Kysely, SqliteAdapter, type SqliteDatabase, SqliteDialect } from 'kysely';
+import {
+  Kysely,
+  type LimitNode,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteQueryCompiler,
+} from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Db, Tables } from './tables.ts';
 
@@ -50,7 +57,22 @@ class TransactionalAdapter extends SqliteAdapter {
   }
 }
 
+/**
+ * SQLite plans a statement anew each time that a bare limit is bound. A literal would avoid that too,
+ * but makes sorting a whole table look cheaper than reading its index.
+ */
+class Compiler extends SqliteQueryCompiler {
+  protected override visitLimit(node: LimitNode) {
+    super.visitLimit(node);
+    this.append(' + 0');
+  }
+}
+
 class Dialect extends SqliteDialect {
+  override createQueryCompiler() {
+    return new Compiler();
+  }
+
   override createAdapter() {
     return new TransactionalAdapter();
   }

@@ -140,6 +140,7 @@ export function energyStore({ config }: Core): ResourceStore {
     resource: energyDays,
     table: 'energy_days',
     local: true,
+    history: 'day',
     joins: [
       ['sites', 'sites.id', 'energy_days.siteId'],
       ['districts', 'districts.id', 'sites.districtId'],

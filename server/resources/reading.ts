@@ -9,7 +9,7 @@ import type { Viewer } from '../identity/rights.ts';
 import { columnOf, fromStored } from './columns.ts';
 import type { ListQuery } from './list-query.ts';
 import { matchingRows } from './matching.ts';
-import { joinedRows, type Query, visibleRows } from './scoped-rows.ts';
+import { type Query, rowsChosenBy, visibleRows } from './scoped-rows.ts';
 import type { ResourceStore } from './store.ts';
 
 /** Counting stops here, unless the page asked for lies further on. */
@@ -62,7 +62,7 @@ export async function listRows(
   let items: Row[] = [];
   for (const recent of recentParts(core, store, query)) {
     // By id, or every field of every row that matches would be worked out before they are sorted.
-    const rows = joinedRows(core.reads, store).where(id, 'in', onPage.where(recent));
+    const rows = rowsChosenBy(core.reads, store, onPage.where(recent));
     items = await readRows(core, store, viewer, sorted(rows, store, viewer, sort));
     if (items.length === pageSize) break;
   }
@@ -87,7 +87,7 @@ export async function listRows(
  */
 function recentParts(
   { clock }: Core,
-  { table, history }: ResourceStore,
+  { resource, table, history }: ResourceStore,
   { sort, filters }: ListQuery,
 ) {
   if (sort.property !== history || sort.direction !== 'desc') return [ALWAYS];
@@ -97,8 +97,10 @@ function recentParts(
     );
   const end = Math.min(clock.now(), bound('<') || Infinity);
   const starts = RECENT_MS.map((spanMs) => end - spanMs).filter((start) => !(start <= bound('>=')));
+  const isDate = resource.fields[sort.property]?.kind === 'text';
+  const stored = (at: number) => (isDate ? new Date(at).toISOString().slice(0, 10) : at);
   return [
-    ...starts.map((start): Condition => sql`${sql.ref(`${table}.${history}`)} >= ${start}`),
+    ...starts.map((start): Condition => sql`${sql.ref(`${table}.${history}`)} >= ${stored(start)}`),
     ALWAYS,
   ];
 }

@@ -1,4 +1,4 @@
-import { type SelectQueryBuilder, sql } from 'kysely';
+import { type QueryCreator, type SelectQueryBuilder, sql } from 'kysely';
 import { type AnyTables, type Db, untyped } from '../db/tables.ts';
 import { isWholeEstate, type Scope } from '../identity/scope.ts';
 import { inParts } from '../system/pacing.ts';
@@ -12,15 +12,24 @@ export type Query = SelectQueryBuilder<AnyTables, string, object>;
 const MAY_HAVE_NO_SITE = ['locks', 'manifests', 'keys', 'customers', 'districts', 'lockdowns'];
 
 /** All of them, whoever asks. */
-export function joinedRows(db: Db, store: ResourceStore): Query {
-  let query: Query = untyped(db).selectFrom<string>(store.table);
+function joinedRows(db: QueryCreator<AnyTables>, store: ResourceStore): Query {
+  let query: Query = db.selectFrom<string>(store.table);
   for (const [table, key, on] of store.joins) query = query.leftJoin(table, key, on);
   return query;
 }
 
+/** The rows whose ids a query selects. Materialized, or each arm of a view would run that query again. */
+export function rowsChosenBy(db: Db, store: ResourceStore, ids: Query): Query {
+  const withIds = untyped(db).with(
+    (named) => named('chosen').materialized(),
+    () => ids,
+  );
+  return joinedRows(withIds, store).where(`${store.table}.id`, 'in', sql`(select id from chosen)`);
+}
+
 /** Deleted rows included. */
 export function rowsInScope(db: Db, store: ResourceStore, scope: Scope): Query {
-  const query = joinedRows(db, store);
+  const query = joinedRows(untyped(db), store);
   const isOfWholeEdge = scope.edgeId && isWholeEstate({ ...scope, edgeId: null });
   if (!isOfWholeEdge || !MAY_HAVE_NO_SITE.includes(store.table))
     return query.where(store.inScope(scope));

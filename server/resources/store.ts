@@ -21,7 +21,7 @@ export interface ResourceStore {
   local?: true;
   /** The resource is the table's deleted rows, and not the others. */
   ofDeleted?: true;
-  /** Set for a table that grows with time: the time that it is indexed by at each site. */
+  /** Set for a table that grows with time: the time or date that it is indexed by at each site. */
   history?: string;
   /** Left joins on a unique key: `[table, its key, our column]`. */
   joins: [table: string, key: string, on: string][];

@@ -92,6 +92,10 @@ test('energy survives a meter that is replaced, that starts up at zero or that f
     { day: '2030-06-11', kWh: 48, estimated: true },
     { day: '2030-06-12', kWh: 48, estimated: true },
   ]);
+  for (const [page, day] of ['2030-06-12', '2030-06-11', '2030-06-10'].entries())
+    expect(await box.admin.list(`/energy-days?pageSize=1&page=${page + 1}`)).toMatchObject([
+      { day },
+    ]);
 });
 
 test('energy is counted again once a clock that ran years ahead has been put back', async () => {

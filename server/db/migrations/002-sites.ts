@@ -1,4 +1,4 @@
-import { index, owned, type Schema, table, uniqueAmongLive } from './columns.ts';
+import { index, liveByAge, owned, type Schema, table, uniqueAmongLive } from './columns.ts';
 
 export async function up(db: Schema) {
   await table(db, 'districts', {
@@ -45,7 +45,7 @@ export async function up(db: Schema) {
   await uniqueAmongLive(db, 'sites', 'code');
   await index(db, 'sites', 'districtId').execute();
   await index(db, 'sites', 'customerId').execute();
-  await index(db, 'sites', 'createdAt').execute();
+  await liveByAge(db, 'sites');
 
   await table(db, 'cabinets', {
     ...owned,

@@ -1,4 +1,4 @@
-import { index, owned, type Schema, synced, table, uniqueAmongLive } from './columns.ts';
+import { index, liveByAge, owned, type Schema, synced, table, uniqueAmongLive } from './columns.ts';
 
 export async function up(db: Schema) {
   await gateways(db);
@@ -101,15 +101,8 @@ async function locks(db: Schema) {
     returnNote: ['text', 'optional'],
   }).execute();
   await uniqueAmongLive(db, 'locks', 'deviceNo');
-  for (const column of [
-    'deviceNo',
-    'siteId',
-    'createdAt',
-    'modelId',
-    'cabinetId',
-    'manifestId',
-    'gatewayId',
-  ])
+  await liveByAge(db, 'locks');
+  for (const column of ['deviceNo', 'siteId', 'modelId', 'cabinetId', 'manifestId', 'gatewayId'])
     await index(db, 'locks', column).execute();
 
   await table(db, 'lockdown_orders', {

@@ -60,7 +60,8 @@ export async function up(db: Schema) {
   }).execute();
   await index(db, 'open_records', 'openedAt').execute();
   await index(db, 'open_records', 'lockId', 'openedAt').execute();
-  await index(db, 'open_records', 'siteId', 'openedAt').execute();
+  // The method is here so that a scope's records are filtered by it without being read.
+  await index(db, 'open_records', 'siteId', 'openedAt', 'method').execute();
   await index(db, 'open_records', 'illegal', 'openedAt')
     .where(sql.ref('illegal'), '=', 1)
     .execute();

@@ -1,4 +1,4 @@
-import { index, owned, type Schema, table, uniqueAmongLive } from './columns.ts';
+import { index, liveByAge, owned, type Schema, table, uniqueAmongLive } from './columns.ts';
 
 export async function up(db: Schema) {
   await controllers(db);
@@ -52,7 +52,8 @@ async function controllers(db: Schema) {
     remark: ['text', 'optional'],
   }).execute();
   await uniqueAmongLive(db, 'controllers', 'deviceNo');
-  for (const column of ['siteId', 'createdAt', 'profile', 'serialPath'])
+  await liveByAge(db, 'controllers');
+  for (const column of ['siteId', 'profile', 'serialPath'])
     await index(db, 'controllers', column).execute();
   await index(db, 'controllers', 'port').execute();
 }

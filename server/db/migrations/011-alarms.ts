@@ -30,8 +30,10 @@ async function alarms(db: Schema) {
   await index(db, 'alarms', 'raisedAt').execute();
   await index(db, 'alarms', 'key').where(sql.ref('latest'), '=', 1).execute();
   await index(db, 'alarms', 'deviceId').where(sql.ref('active'), '=', 1).execute();
-  for (const column of ['deviceId', 'siteId', 'status'])
+  for (const column of ['deviceId', 'status'])
     await index(db, 'alarms', column, 'raisedAt').execute();
+  // The type is here so that a scope's alarms are filtered by it without being read.
+  await index(db, 'alarms', 'siteId', 'raisedAt', 'type').execute();
   for (const column of ['dueAt', 'rootId', 'orderId'])
     await index(db, 'alarms', column).where(column, 'is not', null).execute();
 

@@ -14,9 +14,9 @@ export async function up(db: Schema) {
     taskId: ['text', { references: 'tasks', optional: true }],
   }).execute();
   await uniqueAmongLive(db, 'work_orders', 'number');
-  for (const column of ['createdAt', 'siteId', 'leadId', 'taskId'])
+  for (const column of ['createdAt', 'leadId', 'taskId'])
     await index(db, 'work_orders', column).execute();
-  for (const column of ['status', 'type', 'source'])
+  for (const column of ['siteId', 'status', 'type', 'source'])
     await index(db, 'work_orders', column, 'createdAt').execute();
   await index(db, 'work_orders', 'status', 'endsAt').execute();
   await index(db, 'work_orders', 'withdrawsAt').where('withdrawsAt', 'is not', null).execute();

@@ -46,6 +46,11 @@ export function index(db: Schema, tableName: string, ...columns: string[]) {
     .columns(columns);
 }
 
+/** For a list's usual order. Partial like `uniqueAmongLive`, which SQLite would otherwise read and sort instead. */
+export function liveByAge(db: Schema, tableName: string) {
+  return index(db, tableName, 'createdAt', 'id').where(sql.ref('deletedAt'), 'is', null).execute();
+}
+
 /** Unique whatever the case, and free again once its row is deleted. */
 export function uniqueAmongLive(db: Schema, tableName: string, column: string) {
   return db.schema
