@@ -51,7 +51,8 @@ export function readingsOf(
       const state = value === null ? undefined : info.states?.[value];
       const text = value === null ? null : (state?.label ?? `${value} ${info.unit ?? ''}`.trim());
       const tone = state?.tone ?? 'neutral';
-      return { ...info, value, at: value === null ? null : at, text, tone, stale };
+      // Node 20 makes a new hidden class for each property that follows a leading spread.
+      return { value, at: value === null ? null : at, text, tone, stale, ...info };
     });
   });
 }
