@@ -66,6 +66,38 @@ test('Ctrl+K finds screens, sites, locks and people, by keyboard alone', async (
   }
 });
 
+test('what is typed after Ctrl+K while the search is still loading goes into it, and nowhere else', async () => {
+  const { admin, page } = await setUp();
+  const site = await admin.addSite({ name: '朝阳 Harbour' });
+  await admin.addLock({ siteId: site.id });
+  await page.enter('/real_time_status');
+  await page.see('朝阳 Harbour');
+  const filter = page.getByRole('main').locator('input:not([readonly])').first();
+  await filter.focus();
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route('**/*.js', (route) => released.then(() => route.continue()));
+
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('朝阳 Har');
+  const box = page.getByRole('textbox', { name: 'Search everything' });
+  expect([await box.count(), await filter.inputValue()]).toEqual([0, '']);
+  release();
+  await box.and(page.locator(':focus')).waitFor();
+  await page.keyboard.type('bour');
+  expect(await box.inputValue()).toBe('朝阳 Harbour');
+
+  await page.keyboard.press('Escape');
+  await filter.and(page.locator(':focus')).waitFor();
+  await page.keyboard.press('Control+k');
+  expect(await box.inputValue()).toBe('');
+  await page.keyboard.type('harbour');
+  await box.press('Enter');
+  await page.waitForURL(`/View_details?id=${site.id}`);
+});
+
 test('size, full screen, usage instructions and the profile work from the header', async () => {
   const { addAccount, admin, page } = await setUp();
   const { id, username } = await addAccount({ roleId: 'role-operator' });

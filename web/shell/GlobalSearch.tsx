@@ -1,21 +1,30 @@
-import { Kbd, UnstyledButton } from '@mantine/core';
+import { Kbd, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type { UserInfo } from '../../server/contract/session.ts';
 import { useWords } from '../i18n.ts';
 import { lazy } from '../kit/lazy.tsx';
 import { openDialogs } from '../kit/open-dialogs.ts';
 
 const SearchDialog = lazy(() => import('./SearchDialog.tsx'));
+const LONGEST_SEARCH = 200;
 
 /** Finds screens, sites, devices and people from anywhere. */
 export function GlobalSearch({ session }: { session: UserInfo }) {
   const { t } = useWords();
   const [opener, setOpener] = useState<Element | null>();
-  const open = () => setOpener((earlier) => earlier ?? document.activeElement);
+  const [typed, setTyped] = useState('');
+  // Takes what is typed until the dialog has loaded and has the focus.
+  const standIn = useRef<HTMLInputElement>(null);
+  const open = () => {
+    if (opener !== undefined) return;
+    setOpener(document.activeElement);
+    standIn.current?.focus();
+  };
   const close = () => {
     setOpener(undefined);
+    setTyped('');
     if (opener instanceof HTMLElement) opener.focus();
   };
   // Not over a dialog, whose input would be lost by going elsewhere.
@@ -27,7 +36,24 @@ export function GlobalSearch({ session }: { session: UserInfo }) {
         <span>{t('search.short')}</span>
         <Kbd size="xs">Ctrl K</Kbd>
       </UnstyledButton>
-      {opener !== undefined && <SearchDialog session={session} onClose={close} />}
+      <VisuallyHidden aria-hidden>
+        <input
+          ref={standIn}
+          tabIndex={-1}
+          maxLength={LONGEST_SEARCH}
+          value={typed}
+          onChange={({ currentTarget }) => setTyped(currentTarget.value)}
+        />
+      </VisuallyHidden>
+      {opener !== undefined && (
+        <SearchDialog
+          session={session}
+          typed={typed}
+          maxLength={LONGEST_SEARCH}
+          onType={setTyped}
+          onClose={close}
+        />
+      )}
     </>
   );
 }

@@ -22,10 +22,17 @@ interface Hit {
   address: string | undefined;
 }
 
-export default function SearchDialog({ session, onClose }: { session: UserInfo; onClose(): void }) {
+interface Props {
+  session: UserInfo;
+  typed: string;
+  maxLength: number;
+  onType(typed: string): void;
+  onClose(): void;
+}
+
+export default function SearchDialog({ session, typed, maxLength, onType, onClose }: Props) {
   const { t, say } = useWords();
   const [, navigate] = useLocation();
-  const [typed, setTyped] = useState('');
   useEffect(() => {
     spotlight.open();
     return spotlight.close;
@@ -100,8 +107,9 @@ export default function SearchDialog({ session, onClose }: { session: UserInfo; 
   return (
     <Spotlight.Root
       query={typed}
-      onQueryChange={setTyped}
+      onQueryChange={onType}
       shortcut={null}
+      returnFocus={false}
       onSpotlightClose={onClose}
       attributes={{ content: { 'aria-label': t('search.open') } }}
       transitionProps={{ duration: 0 }}
@@ -112,7 +120,7 @@ export default function SearchDialog({ session, onClose }: { session: UserInfo; 
       <Spotlight.Search
         aria-label={t('search.open')}
         placeholder={t('search.hint')}
-        maxLength={200}
+        maxLength={maxLength}
         autoFocus
         onKeyDown={takeFirst}
         leftSection={waiting ? <Loader size={16} /> : <IconSearch size={18} />}
