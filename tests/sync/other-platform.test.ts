@@ -91,7 +91,7 @@ async function startPlatform(documents) {
 }
 
 test('a platform that follows the published protocol collects records, gives a row, and has a request carried out', async () => {
-  const edge = await startAccess();
+  const edge = await startAccess({}, { database: null });
   const id = '01900000-0000-7000-8000-000000000001';
   const row = {
     id,

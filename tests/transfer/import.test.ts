@@ -279,7 +279,7 @@ test('an export that has gone out of date does not bring back a lock or an accou
 });
 
 test('issued secrets come once, to their issuer alone, and factory ones work as given', async () => {
-  const { admin, addUser, plainLock, clock } = await startTestAppliance();
+  const { admin, addUser, plainLock, clock, until } = await startTestAppliance();
   const { code } = await admin.addSite();
   const factory = 'factory-0123456789abcdef';
   const locks = (first, secret = factory) =>
@@ -298,7 +298,7 @@ test('issued secrets come once, to their issuer alone, and factory ones work as 
   expect(await admin.outcome('GET', path)).toBe('409 link-expired');
   await plainLock({ deviceNo: issued[0], secret: issued[1] });
   await plainLock({ deviceNo: 'FACTORY01', secret: factory });
-  expect((await admin.read('/locks?online=true')).total).toBe(2);
+  await until('/locks?online=true', { total: 2 });
 
   expect(await importInto(admin, 'locks', locks('00000001'), { issueSecrets: true })).toEqual({
     created: 0,
