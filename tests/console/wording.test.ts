@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { localeFaults } from '../../scripts/locales.js';
 import { formatDuration } from '../../server/contract/durations.ts';
+import { RESOURCES } from '../../server/contract/resources/index.ts';
 import { formatAge } from '../../web/kit/format.ts';
 
 test('the build’s check finds a missing text, an empty one and a lost placeholder', () => {
@@ -27,4 +28,14 @@ test('an age is never in the future', () => {
     undefined,
     '2 小时前',
   ]);
+});
+
+test('a note on an input of seconds names the unit, since it takes the place of the usual hint', () => {
+  const notes = RESOURCES.flatMap(({ fields }) => Object.values(fields))
+    .filter(({ unit, input, note }) => unit === 's' && input && note)
+    .map(({ note }) => note);
+  expect(notes).not.toEqual([]);
+  expect(
+    notes.filter((note) => !/seconds|\d s\b/i.test(note['en-US']) || !note['zh-CN'].includes('秒')),
+  ).toEqual([]);
 });

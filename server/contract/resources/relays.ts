@@ -65,7 +65,7 @@ export const relays = defineResource({
     pulseS: {
       ...pulseS,
       initial: 3,
-      note: text('The board times it by itself', '由继电器板自行计时'),
+      note: text('Seconds. The board times it by itself', '单位为秒。由继电器板自行计时'),
     },
     pulseMaxS: {
       kind: 'number',
